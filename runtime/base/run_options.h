@@ -1,0 +1,39 @@
+// The command-line options that `ktrc` and every executable share.
+#pragma once
+
+#include "runtime/base/variables.h"
+
+namespace ktrc::rt {
+
+class Arguments {
+public:
+  Arguments(int count, char **words) : words_(words + 1, words + count) {}
+
+  size_t left() const { return words_.size() - next_; }
+  bool empty() const { return left() == 0; }
+  std::string_view peek() const { return words_[next_]; }
+  /// `what` names the missing word in the Error if there is none.
+  std::string take(std::string_view what);
+  bool takeFlag(std::string_view name);
+  /// The value of `NAME VALUE` or `NAME=VALUE`, if that is next.
+  std::optional<std::string> takeOption(std::string_view name);
+
+private:
+  std::vector<std::string_view> words_;
+  size_t next_ = 0;
+};
+
+struct RunOptions {
+  Inputs inputs;
+  /// 0 for every core that the process may use.
+  int threads = 0;
+  /// Bytes for sorts, tables and buffers; 0 for a share of what the machine allows.
+  size_t memory = 0;
+  /// Each tapped step with its file.
+  NameValues taps;
+
+  /// Takes the next argument if it is one of these options.
+  bool takeFrom(Arguments &arguments);
+};
+
+} // namespace ktrc::rt

@@ -1,0 +1,42 @@
+// What generated code calls to touch the engine's structures. Compiled only to bitcode, and always inlined.
+#include "runtime/engine/kernel.h"
+
+using namespace ktrc::rt;
+
+extern "C" {
+
+Value *ktrcReserveRow(Batch &batch) { return batch.reserveRow(); }
+void ktrcCommitRow(Batch &batch) { batch.commitRow(); }
+void ktrcCountRow(Batch &batch) { ++batch.count; }
+TextBuilder *ktrcRendered(Batch &batch) { return &batch.rendered; }
+size_t ktrcRowCount(const Batch &batch) { return batch.count; }
+size_t ktrcStride(const Batch &batch) { return batch.stride; }
+const Value *ktrcValues(const Batch &batch) { return batch.values; }
+
+// The loop works on its own copy, which stays in registers although every store of a character might alias the batch.
+void ktrcCopyCells(Cells &copy, const Batch &batch) { copy = batch.cells; }
+size_t ktrcCellPosition(const Cells &cells, size_t result) { return cells.positions[result]; }
+Outcome ktrcCell(Value &result, const Cells &cells, size_t row, size_t position) {
+  result = Text();
+  return deliver(result, cells.at(row, position));
+}
+
+TextBuilder *ktrcArena(Frame &frame) { return &frame.text; }
+TextBuilder *ktrcJoined(Frame &frame) { return &frame.joined; }
+void ktrcKeepMessage(Value &result, Frame &frame) { result = frame.text.copy(frame.message); }
+
+void ktrcBegin(TextBuilder &text) { text.begin(); }
+void ktrcAppend(TextBuilder &text, const char *data, size_t size) { text.append({data, size}); }
+const char *ktrcCurrentData(const TextBuilder &text) { return text.current().data(); }
+size_t ktrcCurrentSize(const TextBuilder &text) { return text.size(); }
+void ktrcTruncate(TextBuilder &text, size_t size) { text.truncate(size); }
+char *ktrcAllocate(TextBuilder &text, size_t size) {
+  text.begin();
+  char *bytes = text.reserve(size);
+  text.advanceTo(bytes + size);
+  return bytes;
+}
+char *ktrcCopyWithSlack(char *out, const char *data, size_t size) {
+  return TextBuilder::copyWithSlack(out, {data, size});
+}
+}

@@ -1,0 +1,47 @@
+#include "runtime/engine/plan.h"
+
+namespace ktrc::rt {
+
+static std::vector<size_t> indices(const Settings &list) {
+  std::vector<size_t> result;
+  for (const Settings &item : list.items())
+    result.push_back(item.integer());
+  return result;
+}
+
+static Layout readLayout(const Settings &edge) {
+  Layout layout{.visible = static_cast<size_t>(edge["visible"].integer()), .packed = edge["packed"].flag()};
+  for (size_t type : indices(edge["types"]))
+    layout.types.push_back(static_cast<Type>(type));
+  layout.wanted.assign(layout.visible, true);
+  for (size_t result : indices(edge["unwanted"]))
+    layout.wanted[result] = false;
+  return layout;
+}
+
+Plan::Plan(const Program &program) : program(program), description(Settings::parse(program.plan)) {
+  for (const Settings &edge : description["edges"].items())
+    edges.push_back({readLayout(edge)});
+  size_t kernels = 0, operators = 0;
+  for (const Settings &text : description["nodes"].items()) {
+    const bool isKernel = text["operator"].isMissing();
+    Node node{.kernel = isKernel ? program.kernels[kernels++] : nullptr,
+              .factory = isKernel ? nullptr : program.operators[operators++],
+              .settings = &text["settings"],
+              .site = static_cast<size_t>(text["site"].integer()),
+              .inputs = indices(text["inputs"]),
+              .outputs = indices(text["outputs"]),
+              .ordered = text["ordered"].flag(),
+              .numbered = text["numbered"].flag(),
+              .downstream = indices(text["downstream"])};
+    for (size_t input = 0; input < node.inputs.size(); ++input) {
+      edges[node.inputs[input]].reader = nodes.size();
+      edges[node.inputs[input]].readerInput = input;
+    }
+    for (size_t edge : node.outputs)
+      edges[edge].lastWriter = nodes.size();
+    nodes.push_back(std::move(node));
+  }
+}
+
+} // namespace ktrc::rt

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/base/settings.h"
+#include "runtime/engine/kernel.h"
+
+namespace ktrc::rt {
+
+/// A program's graph of kernels and operators, read once and shared by all its runs.
+struct Plan {
+  struct Node {
+    /// Exactly one is set.
+    Kernel *kernel = nullptr;
+    OperatorFactory *factory = nullptr;
+    const Settings *settings = nullptr;
+    size_t site = 0;
+    /// Indices into `edges`.
+    std::vector<size_t> inputs, outputs;
+    /// For a kernel: it has state, or it needs KernelCall::rowsBefore.
+    bool ordered = false, numbered = false;
+    /// The nodes that rows leaving this one reach in the same block, in order.
+    std::vector<size_t> downstream;
+  };
+  /// Several kernels may write to an edge. One node reads it.
+  struct Edge {
+    Layout layout;
+    size_t reader = 0, readerInput = 0, lastWriter = 0;
+  };
+
+  explicit Plan(const Program &program);
+  Plan(const Plan &) = delete;
+
+  const Program &program;
+  const Settings description;
+  /// In the order in which they are visited.
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+};
+
+} // namespace ktrc::rt

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "runtime/engine/operator.h"
+#include "runtime/engine/plan.h"
+#include "runtime/engine/turns.h"
+
+#include <deque>
+
+namespace ktrc::rt {
+
+/// A failed run. The message is complete, with its place.
+struct RunFailure {
+  ExitCode code;
+  std::string message;
+};
+
+/// One execution of a program. It holds all the state, so a program can run many times, and at once.
+class Run {
+public:
+  Run(const Plan &plan, Context &context);
+  ~Run();
+
+  /// Commits every output, or abandons them and gives the failure that comes first in input order.
+  std::optional<RunFailure> execute();
+
+private:
+  friend class Worker;
+  friend class Task;
+
+  void prepare();
+  void drain(size_t node);
+  void endInputsFedBy(size_t node);
+  /// Turns an exception from the operator or object of a site into a RunFailure.
+  template <class Action>
+  void at(size_t site, ExitCode code, Action action);
+  std::string describeFailedCheck(const KernelCall &call, std::string_view location) const;
+  void recordFailure(int64_t block, std::string message);
+
+  const Plan &plan_;
+  Context &context_;
+  std::deque<Variables> scopes_;
+  std::deque<Site> sites_;
+  std::vector<Object> objects_;
+  Frame globalFrame_;
+  std::vector<Value> globals_;
+  /// For each node; null for a kernel.
+  std::vector<std::unique_ptr<Operator>> operators_;
+  std::vector<int64_t> rowsSeen_;
+  std::vector<size_t> endedInputs_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+
+  Turns turns_;
+  std::mutex claimMutex_, failureMutex_;
+  int64_t lastBlock_ = 0;
+  bool drained_ = false;
+  std::string failure_;
+};
+
+/// The message of the exception being handled.
+std::string currentExceptionMessage();
+
+} // namespace ktrc::rt

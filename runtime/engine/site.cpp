@@ -1,0 +1,28 @@
+#include "runtime/engine/site.h"
+
+#include "runtime/engine/thread_pool.h"
+
+#include <cstdio>
+
+namespace ktrc::rt {
+
+Site::Site(const Settings &origin, const Variables &transformation, Context &context)
+    : origin_(&origin),
+      variables_(Variables::ofStep(transformation, step(), copy(), static_cast<int>(origin["copies"].integer(1)))),
+      context_(&context) {}
+
+int Site::threads() const { return context_->pool.size(); }
+
+std::string Site::describe(std::string_view severity, std::string_view message) const {
+  const Settings &origin = *origin_;
+  std::string text =
+      cat(origin["file"].text(), ":", origin["line"].integer(), ": ", severity, ": step ", quote(step()));
+  const std::vector<Settings> &callers = origin["callers"].items();
+  for (auto caller = callers.rbegin(); caller != callers.rend(); ++caller)
+    text += cat(" in ", quote(caller->text()));
+  return cat(text, ": ", message);
+}
+
+void Site::warn(std::string_view message) const { std::fprintf(stderr, "%s\n", describe("warning", message).c_str()); }
+
+} // namespace ktrc::rt

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runtime/base/run_options.h"
+
+namespace ktrc::rt {
+
+class ThreadPool;
+
+/// What a process lends to the transformations that it runs.
+struct Context {
+  const RunOptions &options;
+  ThreadPool &pool;
+};
+
+/// One copy of one step, during a run: its variables and its name for messages.
+class Site {
+public:
+  Site(const Settings &origin, const Variables &transformation, Context &context);
+
+  const Variables &variables() const { return variables_; }
+  Context &context() const { return *context_; }
+  int threads() const;
+  const std::string &step() const { return (*origin_)["step"].text(); }
+  int copy() const { return static_cast<int>((*origin_)["copy"].integer()); }
+  /// "FILE:LINE: SEVERITY: step 'NAME': MESSAGE", with the chain of mappings.
+  std::string describe(std::string_view severity, std::string_view message) const;
+  void warn(std::string_view message) const;
+
+private:
+  const Settings *origin_;
+  Variables variables_;
+  Context *context_;
+};
+
+} // namespace ktrc::rt

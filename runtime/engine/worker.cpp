@@ -1,0 +1,129 @@
+#include "runtime/engine/worker.h"
+
+#include "runtime/engine/thread_pool.h"
+
+namespace ktrc::rt {
+
+Worker::Worker(Run &run, int thread) : run_(run), plan_(run.plan_), thread_(thread), nodes_(plan_.nodes.size()) {
+  for (const Plan::Edge &edge : plan_.edges)
+    edges_.emplace_back(edge.layout);
+  for (size_t node = 0; node < nodes_.size(); ++node)
+    for (size_t edge : plan_.nodes[node].outputs)
+      nodes_[node].outputs.push_back(&edges_[edge]);
+}
+
+void Worker::fail(std::string message) {
+  failed_ = true;
+  run_.recordFailure(block_, std::move(message));
+}
+
+template <class Action>
+void Worker::guarded(size_t node, Action action) {
+  try {
+    action();
+  } catch (const std::exception &) {
+    fail(run_.sites_[plan_.nodes[node].site].describe("error", currentExceptionMessage()));
+  }
+}
+
+bool Worker::claimBlock() {
+  const std::lock_guard lock(run_.claimMutex_);
+  if (run_.drained_ || run_.turns_.firstFailed() != Turns::noBlock)
+    return false;
+  block_ = ++run_.lastBlock_;
+  run_.turns_.start(thread_, block_);
+  run_.drained_ = true;
+  guarded(source_, [&] { run_.drained_ = !run_.operators_[source_]->claim(Task(*this, source_)); });
+  return !run_.drained_;
+}
+
+void Worker::drain(size_t source) {
+  source_ = source;
+  try {
+    for (bool first = true; claimBlock(); first = false) {
+      if (first)
+        guarded(source, [&] { run_.context_.pool.recruit(); });
+      nodes_[source].frame.text.clear();
+      nodes_[source].lastBatch = true;
+      guarded(source, [&] { run_.operators_[source]->produce(Task(*this, source)); });
+      run_.turns_.pass(thread_, source);
+      carryDownstream(source, true);
+    }
+  } catch (const Stop &) {
+    // The failure is on record with the run.
+  }
+  run_.turns_.finish(thread_);
+}
+
+// Rows made before a failure still go on: one of them may fail too, and that failure is the earlier.
+void Worker::carryDownstream(size_t from, bool blockEnds) {
+  for (size_t node : plan_.nodes[from].downstream) {
+    nodes_[node].lastBatch = blockEnds;
+    guarded(node, [&] { visit(node); });
+    if (blockEnds)
+      run_.turns_.pass(thread_, node);
+  }
+}
+
+void Worker::visit(size_t node) {
+  const Plan::Node &plan = plan_.nodes[node];
+  for (size_t input = 0; input < plan.inputs.size(); ++input) {
+    Batch &batch = edges_[plan.inputs[input]];
+    if (batch.size() == 0)
+      continue;
+    nodes_[node].frame.text.clear();
+    nodes_[node].frame.joined.clear();
+    if (plan.kernel)
+      runKernel(node, batch);
+    else
+      guarded(node, [&] { run_.operators_[node]->consume(Task(*this, node), input, batch); });
+    batch.clear();
+  }
+}
+
+void Worker::runKernel(size_t node, const Batch &input) {
+  const Plan::Node &plan = plan_.nodes[node];
+  const Task task(*this, node);
+  KernelCall call{.frame = &nodes_[node].frame,
+                  .input = &input,
+                  .outputs = nodes_[node].outputs.data(),
+                  .globals = run_.globals_.data(),
+                  .objects = run_.objects_.data(),
+                  .positionBase = plan_.edges[plan.inputs[0]].lastWriter == source_ ? 0 : INT64_MIN};
+  if (plan.ordered || plan.numbered) {
+    task.awaitTurn();
+    call.rowsBefore = run_.rowsSeen_[node];
+    run_.rowsSeen_[node] += static_cast<int64_t>(input.size());
+    if (!plan.ordered)
+      task.endTurn();
+  }
+  if (plan.kernel(call))
+    return;
+  const std::string location =
+      call.failedPosition < 0 ? "" : run_.operators_[source_]->locate(Task(*this, source_), call.failedPosition);
+  fail(run_.describeFailedCheck(call, location));
+}
+
+int Task::thread() const { return worker_.thread_; }
+int64_t Task::block() const { return worker_.block_; }
+Batch &Task::output(size_t index) const { return *worker_.nodes_[node_].outputs[index]; }
+TextBuilder &Task::text() const { return worker_.nodes_[node_].frame.text; }
+
+void Task::flush() const {
+  worker_.carryDownstream(node_, false);
+  if (worker_.failed_ || worker_.run_.turns_.firstFailed() < worker_.block_)
+    throw Worker::Stop();
+  text().clear();
+}
+
+void Task::awaitTurn() const {
+  if (!worker_.run_.turns_.await(worker_.thread_, node_))
+    throw Worker::Stop();
+}
+
+void Task::endTurn() const {
+  if (worker_.nodes_[node_].lastBatch)
+    worker_.run_.turns_.pass(worker_.thread_, node_);
+}
+
+} // namespace ktrc::rt

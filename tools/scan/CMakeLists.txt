@@ -1,0 +1,6 @@
+find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+add_executable(ktrc-scan main.cpp declarations.cpp)
+target_include_directories(ktrc-scan SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_options(ktrc-scan PRIVATE -O0)
+target_link_libraries(ktrc-scan PRIVATE ${CLANG_LIBRARY} LLVM)
+set_target_properties(ktrc-scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
