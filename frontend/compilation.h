@@ -1,0 +1,39 @@
+// The frontend's entry: one file, and all that it calls, to an IR module.
+#pragma once
+
+#include "frontend/transformation.h"
+#include "ir/module.h"
+#include "runtime/base/variables.h"
+
+namespace ktrc::frontend {
+
+class Compilation {
+public:
+  /// `taps` names the steps whose rows the program can write out.
+  Compilation(rt::Inputs inputs, std::vector<std::string> taps);
+  Compilation(const Compilation &) = delete;
+
+  /// Goes on after an error where it can, so as to report them all. False if there was one.
+  bool lower(const std::string &path);
+
+  /// Each file is read once. A missing one is an rt::Error.
+  const std::string &read(const std::string &path);
+  const Transformation &load(const std::string &path);
+  void report(ir::Diagnostic diagnostic);
+  bool failed() const;
+
+  rt::Inputs inputs;
+  std::vector<std::string> taps;
+  ir::Module module;
+  std::vector<ir::Diagnostic> diagnostics;
+  /// What the program depends on: the files read, with their bytes, and the inputs asked for.
+  std::map<std::string, std::string> files;
+  std::vector<std::string> boundNames;
+
+private:
+  void recordBoundValues();
+
+  std::map<std::string, Transformation> transformations_;
+};
+
+} // namespace ktrc::frontend

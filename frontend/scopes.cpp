@@ -1,0 +1,49 @@
+#include "frontend/scopes.h"
+
+#include "runtime/base/files.h"
+
+namespace ktrc::frontend {
+
+using rt::Settings;
+
+static constexpr std::string_view folderVariables[] = {"Internal.Entry.Current.Directory",
+                                                       "Internal.Transformation.Filename.Directory"};
+
+static std::string folderOf(const Transformation &transformation) {
+  return rt::parentFolder(rt::absolutePath(transformation.path));
+}
+
+static Settings ownDefinitions(const Transformation &transformation, std::string_view parametersFrom) {
+  Settings definitions;
+  for (Xml parameter : transformation.xml()["info"]["parameters"].all("parameter"))
+    definitions.set(parameter["name"].text(), {{"from", parametersFrom}, {"value", parameter["default_value"].text()}});
+  definitions.set("Internal.Transformation.Name", {{"value", transformation.name}});
+  definitions.set("Internal.Transformation.Filename.Name", {{"value", rt::baseName(transformation.path)}});
+  definitions.set("Internal.Transformation.Repository.Directory",
+                  {{"value", transformation.xml()["info"]["directory"].textOr("/")}});
+  return definitions;
+}
+
+Settings topScope(const Transformation &transformation) {
+  Settings definitions = ownDefinitions(transformation, "parameter");
+  for (std::string_view name : folderVariables)
+    definitions.set(name, {{"from", "property"}, {"value", rt::fileUrl(folderOf(transformation))}});
+  return {{"define", definitions}};
+}
+
+Settings calledScope(const Transformation &called, const Transformation &caller, const rt::NameValues &passed,
+                     bool inherits) {
+  Settings definitions = ownDefinitions(called, inherits ? "parent" : "default");
+  for (const auto &[name, text] : passed)
+    definitions.set(name, Settings(definitions[name]).set("from", "parent").set("passed", text));
+
+  // A folder under the caller's follows it when that is overridden.
+  const std::string folder = folderOf(called), callerFolder = folderOf(caller);
+  const bool isBelow = (folder + "/").starts_with(callerFolder + "/");
+  for (std::string_view name : folderVariables)
+    definitions.set(name, isBelow ? Settings{{"passed", rt::cat("${", name, "}", folder.substr(callerFolder.size()))}}
+                                  : Settings{{"value", rt::fileUrl(folder)}});
+  return {{"inherit", inherits}, {"define", definitions}};
+}
+
+} // namespace ktrc::frontend

@@ -1,0 +1,35 @@
+// The graph of a .ktr file: the steps that run, and the hops between them.
+#pragma once
+
+#include "frontend/xml.h"
+
+namespace ktrc::frontend {
+
+struct StepNode {
+  Xml xml;
+  std::string name, type;
+  /// Whether rows are dealt to the targets in turn, and not copied to each.
+  bool distributes = true;
+  /// Indices of steps, in the order of the hops. The error hop is among the target's sources, but not among `targets`.
+  std::vector<size_t> sources, targets;
+  std::optional<size_t> errorTarget;
+  /// The entry of step_error_handling, if there is an error target.
+  Xml errorHandling;
+};
+
+struct Transformation {
+  /// Throws a CompileError.
+  Transformation(const std::string &path, std::string_view bytes);
+
+  Xml xml() const { return document.root(); }
+  /// As in PDI, a step's name matches in any case.
+  std::optional<size_t> find(std::string_view step) const;
+  std::vector<std::string> stepNames() const;
+
+  std::string path, name;
+  XmlDocument document;
+  /// Each comes after its sources.
+  std::vector<StepNode> steps;
+};
+
+} // namespace ktrc::frontend

@@ -1,0 +1,14 @@
+add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp installation.cpp)
+target_link_libraries(ktrc_driver_common PUBLIC ktrc_runtime)
+
+# `ktrc` itself is small and static, so that a cached run loads neither LLVM nor Xerces.
+add_executable(ktrc launcher.cpp)
+target_link_libraries(ktrc PRIVATE ktrc_driver_common -static-libstdc++ -static-libgcc)
+target_compile_definitions(ktrc PRIVATE KTRC_VERSION="${PROJECT_VERSION}")
+add_dependencies(ktrc ktrc-compiler)
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(ktrc-compiler compiler.cpp compile.cpp ${commands})
+target_link_libraries(ktrc-compiler PRIVATE ktrc_driver_common ktrc_frontend ktrc_codegen)
+set_target_properties(ktrc-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KTRC_LIBRARY_DIR})
+add_dependencies(ktrc-compiler ktrc_bitcode)

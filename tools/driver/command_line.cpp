@@ -1,0 +1,50 @@
+#include "tools/driver/command_line.h"
+
+#include <cstdio>
+
+namespace ktrc::driver {
+
+CommandLine::CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn) {
+  try {
+    while (!arguments.empty()) {
+      rt::Arguments before = arguments;
+      if (options.takeFrom(arguments))
+        while (before.left() > arguments.left())
+          runArguments.push_back(before.take(""));
+      else if (takeOwn && takeOwn())
+        continue;
+      else if (file.empty() && !arguments.peek().starts_with('-'))
+        file = arguments.take("");
+      else
+        throw rt::Error("unexpected argument ", rt::quote(arguments.peek()));
+    }
+    if (file.empty())
+      throw rt::Error("missing the file");
+  } catch (const rt::Error &error) {
+    throw UsageError(error.what());
+  }
+  options.inputs.loadDefaults();
+}
+
+std::vector<std::string> CommandLine::tappedSteps() const {
+  std::vector<std::string> steps;
+  for (const auto &[step, path] : options.taps)
+    steps.push_back(step);
+  return steps;
+}
+
+int guardedMain(const std::function<int()> &body) {
+  try {
+    return body();
+  } catch (const UsageError &error) {
+    std::fprintf(stderr, "ktrc: error: %s; try ktrc --help\n", error.what());
+    return rt::Usage;
+  } catch (const rt::Error &error) {
+    std::fprintf(stderr, "ktrc: error: %s\n", error.what());
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "ktrc: internal error: %s\n", error.what());
+  }
+  return rt::UnexpectedError;
+}
+
+} // namespace ktrc::driver

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/base/run_options.h"
+
+#include <functional>
+
+namespace ktrc::driver {
+
+/// A mistake on the command line.
+struct UsageError : rt::Error {
+  using Error::Error;
+};
+
+/// What follows a command that takes one file.
+struct CommandLine {
+  /// `takeOwn` takes the next argument if it is an option of this command.
+  explicit CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn = {});
+
+  std::vector<std::string> tappedSteps() const;
+
+  std::string file;
+  rt::RunOptions options;
+  /// The arguments that make up `options`, to be passed to an executable.
+  std::vector<std::string> runArguments;
+};
+
+/// Runs the body of `main`, and turns an exception into a message and Pan's exit code.
+int guardedMain(const std::function<int()> &body);
+
+} // namespace ktrc::driver

@@ -1,0 +1,44 @@
+#include "codegen/codegen.h"
+#include "ir/passes/passes.h"
+#include "ir/printer.h"
+#include "runtime/base/files.h"
+#include "tools/driver/commands.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/installation.h"
+
+#include <unistd.h>
+
+namespace ktrc::driver {
+
+static int build(rt::Arguments &arguments) {
+  const std::map<std::string, codegen::Listing> listings = {
+      {"plan", codegen::Listing::Plan}, {"llvm", codegen::Listing::Llvm}, {"asm", codegen::Listing::Assembly}};
+  std::optional<std::string> output, form;
+  const CommandLine command(arguments, [&] {
+    return arguments.peek() == "-o" ? (output = arguments.takeOption("-o")).has_value()
+                                    : arguments.peek().starts_with("--emit") && (form = arguments.takeOption("--emit"));
+  });
+  if (form && form != "ir" && !listings.contains(*form))
+    throw UsageError("--emit takes ir, plan, llvm or asm, not ", rt::quote(*form));
+  if (const std::string name = rt::baseName(command.file); !form && !output)
+    output = name.substr(0, name.rfind('.'));
+
+  const Compiled compiled = compile(command, ir::defaultPasses());
+  for (const auto &[source, bytes] : compiled.files)
+    if (output && rt::absolutePath(*output) == rt::absolutePath(source))
+      throw UsageError("the output would replace the source file ", rt::quote(source));
+  if (!form) {
+    codegen::makeExecutable(compiled.module, *output, libraryFolder());
+    return rt::Success;
+  }
+  const std::string text =
+      form == "ir" ? ir::print(compiled.module) : makeListing(compiled.module, listings.at(*form), libraryFolder());
+  output &&output != "-" ? rt::replaceFile(*output, text) : rt::writeAll(STDOUT_FILENO, text, "standard output");
+  return rt::Success;
+}
+
+[[maybe_unused]] static const bool registered =
+    registerCommand({"build", build, "FILE [-o OUTPUT] [--emit ir|plan|llvm|asm]",
+                     "make an executable, or print a stage of its making"});
+
+} // namespace ktrc::driver

@@ -1,0 +1,29 @@
+#include "ir/passes/passes.h"
+#include "ir/printer.h"
+#include "runtime/base/files.h"
+#include "tools/driver/commands.h"
+#include "tools/driver/compile.h"
+
+#include <unistd.h>
+
+namespace ktrc::driver {
+
+static int printIr(rt::Arguments &arguments) {
+  std::vector<std::string> passes = ir::defaultPasses();
+  const CommandLine command(arguments, [&] {
+    const std::optional<std::string> list = arguments.takeOption("--passes");
+    if (list) {
+      const std::vector<std::string_view> names = rt::split(*list, ',');
+      passes.assign(names.begin(), names.end());
+      std::erase_if(passes, [](const std::string &name) { return name.empty() || name == "none"; });
+    }
+    return list.has_value();
+  });
+  rt::writeAll(STDOUT_FILENO, ir::print(compile(command, passes).module), "standard output");
+  return rt::Success;
+}
+
+[[maybe_unused]] static const bool registered = registerCommand(
+    {"ir", printIr, "FILE [--passes LIST]", "print the dataflow IR after all passes, or those listed, or none"});
+
+} // namespace ktrc::driver

@@ -1,0 +1,19 @@
+// `ktrc`: runs a cached executable itself, and hands all else to the compiler.
+#include "tools/driver/cache.h"
+#include "tools/driver/installation.h"
+
+#include <cstdio>
+
+using namespace ktrc;
+using namespace ktrc::driver;
+
+int main(int count, char **words) {
+  return guardedMain([&]() -> int {
+    rt::Arguments arguments(count, words);
+    if (arguments.takeFlag("--version"))
+      return std::puts("ktrc " KTRC_VERSION), rt::Success;
+    if (arguments.takeFlag("run") && !arguments.takeFlag("--help"))
+      Cache(CommandLine(arguments)).runIfCached();
+    become(compilerPath(), {words + 1, words + count});
+  });
+}
