@@ -17,4 +17,4 @@ set_source_files_properties(linker.cpp PROPERTIES COMPILE_DEFINITIONS "LINK_BEFO
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ktrc_codegen STATIC ${sources})
 target_include_directories(ktrc_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(ktrc_codegen PUBLIC ktrc_ir PRIVATE ${LLD_ELF} ${LLD_COMMON} LLVM)
+target_link_libraries(ktrc_codegen PUBLIC ktrc_ir PRIVATE ${LLD_ELF} ${LLD_COMMON} LLVM ZLIB::ZLIB zstd)
