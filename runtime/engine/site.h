@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/base/run_options.h"
+#include "runtime/memory/budget.h"
 
 namespace ktrc::rt {
 
@@ -10,6 +11,7 @@ class ThreadPool;
 struct Context {
   const RunOptions &options;
   ThreadPool &pool;
+  MemoryBudget memory{options.memory};
 };
 
 /// One copy of one step, during a run: its variables and its name for messages.
