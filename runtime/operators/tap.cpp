@@ -2,13 +2,13 @@
 // arguments. Its file is the one that `--tap` gives for its step.
 #include "runtime/base/files.h"
 #include "runtime/engine/operator.h"
+#include "runtime/io/staged_file.h"
 
 #include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <fcntl.h>
-#include <unistd.h>
 
 namespace ktrc::rt {
 namespace {
@@ -91,15 +91,16 @@ public:
     const NameValues &taps = setup.site.context().options.taps;
     const auto tap = taps.find(setup.site.step());
     path_ = tap == taps.end() ? "/dev/null" : tap->second;
-    file_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file_ < 0)
+    file_ = openInPlace(path_);
+    if (!file_)
+      file_ = OwnedDescriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (!file_)
       throw systemError("write", path_);
     std::vector<std::string> fields;
     for (const std::string &name : setup.settings["names"].texts())
       fields.push_back(cat("{\"name\":", jsonString(name), ",\"type\":\"", typeName(types_[fields.size()]), "\"}"));
-    writeAll(file_, cat("{\"fields\":[", join(fields, ","), "]}\n"), path_);
+    writeAll(file_.get(), cat("{\"fields\":[", join(fields, ","), "]}\n"), path_);
   }
-  ~Tap() override { ::close(file_); }
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     std::string lines;
@@ -110,13 +111,13 @@ public:
       lines += "]\n";
     }
     task.awaitTurn();
-    writeAll(file_, lines, path_);
+    writeAll(file_.get(), lines, path_);
   }
 
 private:
   const std::vector<Type> &types_;
   std::string path_;
-  int file_;
+  OwnedDescriptor file_;
 };
 
 } // namespace

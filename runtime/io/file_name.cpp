@@ -1,0 +1,25 @@
+#include "runtime/io/file_name.h"
+
+#include "runtime/base/files.h"
+
+namespace ktrc::rt {
+
+FileName::FileName(const Settings &settings, const Site &site)
+    : settings_(settings), site_(site), suffix_(settings["suffix"].text()) {
+  if (!settings["stamp"].isMissing())
+    throw Error("a date or time in a file name is not supported");
+}
+
+std::string FileName::stemFor(std::string_view name, std::string_view split) const {
+  const std::string expanded = site_.variables().expandFully(name, "the output file");
+  if (expanded.empty())
+    throw Error("the output file has no name");
+  return localPath(cat(expanded, suffix_, split.empty() ? "" : "_", split));
+}
+
+std::string FileName::extension() const {
+  const std::string text = site_.variables().expandFully(settings_["extension"].text(), "the output file's extension");
+  return text.empty() ? "" : localPath(cat(".", text));
+}
+
+} // namespace ktrc::rt
