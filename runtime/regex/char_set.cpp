@@ -1,0 +1,137 @@
+#include "runtime/regex/char_set.h"
+
+#include "runtime/text/unicode.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace ktrc::rt {
+
+static constexpr char32_t lastCodePoint = 0x10FFFF, firstSurrogate = 0xD800, lastSurrogate = 0xDFFF;
+
+CharSet::CharSet(std::initializer_list<Range> ranges) : ranges_(ranges) { normalize(); }
+
+static const std::vector<char32_t> &casedCharacters() {
+  static const std::vector<char32_t> all = [] {
+    std::vector<char32_t> found;
+    for (char32_t c = 0; c < 0x20000; ++c)
+      if (toUpper(c) != c || toLower(c) != c)
+        found.push_back(c);
+    return found;
+  }();
+  return all;
+}
+
+CharSet CharSet::ofRange(Range range, unsigned flags) {
+  CharSet set{range};
+  if (!(flags & CaseInsensitive))
+    return set;
+  const auto has = [&](char32_t c) { return c >= range.first && c <= range.last; };
+  const auto addIfOtherCase = [&](char32_t c) {
+    if (range.first == range.last ? foldCase(c) == foldCase(range.first) : has(toUpper(c)) || has(foldCase(c)))
+      set.ranges_.push_back({c, c});
+  };
+  if (flags & UnicodeCase)
+    std::ranges::for_each(casedCharacters(), addIfOtherCase);
+  else if (range.first < 0x80)
+    for (char32_t c = 'A'; c <= 'z'; ++c)
+      addIfOtherCase(c);
+  set.normalize();
+  return set;
+}
+
+CharSet CharSet::ofItems(std::string items) {
+  CharSet set;
+  set.items_ = std::move(items);
+  return set;
+}
+
+CharSet CharSet::ofPattern(std::string atom) {
+  CharSet set;
+  set.atoms_.push_back(std::move(atom));
+  return set;
+}
+
+void CharSet::normalize() {
+  std::ranges::sort(ranges_, {}, &Range::first);
+  std::vector<Range> merged;
+  for (Range range : ranges_) {
+    // Valid UTF-8 has no surrogates, and PCRE2 refuses one as the end of a range.
+    if (range.first >= firstSurrogate && range.first <= lastSurrogate)
+      range.first = lastSurrogate + 1;
+    if (range.last >= firstSurrogate && range.last <= lastSurrogate)
+      range.last = firstSurrogate - 1;
+    if (range.first > range.last)
+      continue;
+    if (!merged.empty() && range.first <= merged.back().last + 1)
+      merged.back().last = std::max(merged.back().last, range.last);
+    else
+      merged.push_back(range);
+  }
+  ranges_ = std::move(merged);
+}
+
+CharSet &CharSet::operator|=(const CharSet &other) {
+  ranges_.insert(ranges_.end(), other.ranges_.begin(), other.ranges_.end());
+  items_ += other.items_;
+  atoms_.insert(atoms_.end(), other.atoms_.begin(), other.atoms_.end());
+  normalize();
+  return *this;
+}
+
+CharSet CharSet::operator&(const CharSet &other) const {
+  if (hasOnlyRanges() && other.hasOnlyRanges())
+    return ~(~*this |= ~other);
+  return ofPattern(cat("(?:(?=", pattern(), ")", other.pattern(), ")"));
+}
+
+CharSet CharSet::operator~() const {
+  if (!hasOnlyRanges())
+    return ofPattern(atoms_.empty() ? cat("[^", classBody(), "]") : cat("(?:(?!", pattern(), ")(?s:.))"));
+  CharSet rest;
+  char32_t next = 0;
+  for (const Range range : ranges_) {
+    if (range.first > next)
+      rest.ranges_.push_back({next, range.first - 1});
+    next = range.last + 1;
+  }
+  rest.ranges_.push_back({next, lastCodePoint});
+  rest.normalize();
+  return rest;
+}
+
+std::optional<char32_t> CharSet::single() const {
+  if (hasOnlyRanges() && ranges_.size() == 1 && ranges_[0].first == ranges_[0].last)
+    return ranges_[0].first;
+  return std::nullopt;
+}
+
+static std::string escaped(char32_t c) {
+  char digits[8];
+  return cat("\\x{", Text(digits, std::to_chars(digits, std::end(digits), uint32_t{c}, 16).ptr), "}");
+}
+
+std::string CharSet::classBody() const {
+  std::string body = items_;
+  for (const Range range : ranges_)
+    body += range.first == range.last ? escaped(range.first) : cat(escaped(range.first), "-", escaped(range.last));
+  return body;
+}
+
+std::string CharSet::pattern() const {
+  if (const std::optional<char32_t> only = single())
+    return escaped(*only);
+  // PCRE2 tests a negated class of small characters with a bitmap alone.
+  if (hasOnlyRanges() && !ranges_.empty() && ranges_.back().last == lastCodePoint) {
+    const std::string excluded = (~*this).classBody();
+    return excluded.empty() ? "\\p{Any}" : cat("[^", excluded, "]");
+  }
+  std::vector<std::string> choices = atoms_;
+  if (const std::string body = classBody(); !body.empty())
+    choices.push_back(cat("[", body, "]"));
+  if (choices.empty())
+    return "(?:(?!))";
+  return choices.size() == 1 ? choices[0] : cat("(?>", join(choices, "|"), ")");
+}
+
+} // namespace ktrc::rt

@@ -1,0 +1,1 @@
+runtime_libraries(libpcre2-8.a)

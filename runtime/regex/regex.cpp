@@ -1,0 +1,267 @@
+#include "runtime/regex/regex.h"
+
+#include "runtime/regex/translator.h"
+#include "runtime/text/short_text.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <pcre2.h>
+
+namespace ktrc::rt {
+namespace {
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T *)>;
+
+/// What one thread needs to match.
+class Scratch {
+public:
+  static Scratch &ofThisThread() {
+    thread_local Scratch scratch;
+    return scratch;
+  }
+
+  Match run(const pcre2_code *code, const Translation &translation, Text subject, size_t from) {
+    if (translation.groups >= capacity_) [[unlikely]]
+      makeRoom(translation.groups + 1);
+    translation_ = &translation;
+    const char *bytes = subject.data() ? subject.data() : "";
+    // This entry skips the check that the subject is UTF-8.
+    const int result = pcre2_jit_match(code, reinterpret_cast<PCRE2_SPTR>(bytes), subject.size(), from, 0, data_.get(),
+                                       context_.get());
+    if (result < PCRE2_ERROR_NOMATCH) [[unlikely]]
+      throw Error("a regular expression backtracks too much on ", quote(subject));
+    return result < 0 ? Match() : Match(bytes, offsets_, result == 0 ? capacity_ : result);
+  }
+
+private:
+  static constexpr size_t initialStack = 32 << 10, largestStack = 64 << 20;
+
+  Scratch() {
+    if (!context_ || !stack_)
+      throw std::bad_alloc();
+    pcre2_jit_stack_assign(context_.get(), nullptr, stack_.get());
+    pcre2_set_match_limit(context_.get(), INT32_MAX);
+    pcre2_set_callout(context_.get(), callOut, this);
+  }
+
+  void makeRoom(size_t groups) {
+    capacity_ = 0;
+    data_.reset(pcre2_match_data_create(groups, nullptr));
+    if (!data_)
+      throw std::bad_alloc();
+    offsets_ = pcre2_get_ovector_pointer(data_.get());
+    capacity_ = groups;
+  }
+
+  /// Gives 0 for the match to go on, and 1 for it to backtrack.
+  static int callOut(pcre2_callout_block *block, void *self) {
+    Scratch &scratch = *static_cast<Scratch *>(self);
+    const size_t index = block->callout_number / LookbehindStep::Count, here = block->current_position;
+    size_t &origin = scratch.lookbehindOrigins_[index];
+    switch (block->callout_number % LookbehindStep::Count) {
+    case LookbehindStep::SetOrigin:
+      origin = here;
+      return 0;
+    case LookbehindStep::RequireInReach:
+      return origin - here > scratch.translation_->lookbehindReaches[index];
+    default:
+      return origin != here;
+    }
+  }
+
+  Owned<pcre2_match_context> context_{pcre2_match_context_create(nullptr), pcre2_match_context_free};
+  Owned<pcre2_jit_stack> stack_{pcre2_jit_stack_create(initialStack, largestStack, nullptr), pcre2_jit_stack_free};
+  Owned<pcre2_match_data> data_{nullptr, pcre2_match_data_free};
+  const size_t *offsets_ = nullptr;
+  size_t capacity_ = 0;
+  const Translation *translation_ = nullptr;
+  std::array<size_t, mostVariableLookbehinds> lookbehindOrigins_{};
+};
+
+Match literalMatch(Text subject, size_t begin, size_t size) {
+  thread_local size_t offsets[2];
+  offsets[0] = begin;
+  offsets[1] = begin + size;
+  return {subject.data(), offsets, 1};
+}
+
+size_t findLiteral(Text subject, size_t from, Text literal) {
+  const Text rest = subject.substr(from);
+  if (ShortText text; literal.size() <= rest.size() && text.load(rest)) {
+    uint32_t candidates = text.positionsOf(literal.front()) & text.positionsOf(literal.back()) >> (literal.size() - 1);
+    for (; candidates; candidates &= candidates - 1)
+      if (const size_t at = std::countr_zero(candidates); literal.size() <= 2 || rest.substr(at).starts_with(literal))
+        return from + at;
+    return Text::npos;
+  }
+  return subject.find(literal, from);
+}
+
+} // namespace
+
+struct Regex::Program {
+  enum Extent : uint8_t { Part, Whole };
+
+  Program(Text pattern, unsigned flags) : source(pattern), translation(translateRegex(pattern, flags)) {
+    // What PCRE2 refuses should be known before any row is read.
+    if (!translation.literal)
+      code(Part);
+  }
+  ~Program() {
+    for (std::atomic<pcre2_code *> &code : codes)
+      pcre2_code_free(code);
+  }
+
+  const pcre2_code *code(Extent extent) {
+    pcre2_code *known = codes[extent].load(std::memory_order_acquire);
+    if (known) [[likely]]
+      return known;
+    Owned<pcre2_code> fresh = compile(extent);
+    return codes[extent].compare_exchange_strong(known, fresh.get()) ? fresh.release() : known;
+  }
+
+  [[gnu::cold]] Owned<pcre2_code> compile(Extent extent) const {
+    const std::string text =
+        (extent == Whole ? cat("\\A(?:", translation.pattern, ")\\z") : translation.pattern) + translation.definitions;
+    // Making a repeat possessive is unsound where a call-out after it can fail.
+    const uint32_t options = PCRE2_UTF | (translation.lookbehindReaches.empty() ? 0 : PCRE2_NO_AUTO_POSSESS);
+    int error = 0;
+    size_t offset = 0;
+    Owned<pcre2_code> code(
+        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), options, &error, &offset, nullptr),
+        pcre2_code_free);
+    if (code && (error = pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE)) == 0)
+      return code;
+    char message[256];
+    pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR *>(message), sizeof message);
+    throw Error("cannot compile the regular expression ", quote(source), ": ", message);
+  }
+
+  std::string source;
+  Translation translation;
+  /// The JIT cannot anchor a match on request, so each extent has its own code.
+  std::atomic<pcre2_code *> codes[2] = {};
+};
+
+Regex::Regex(Text pattern, unsigned flags) : program_(std::make_unique<Program>(pattern, flags)) {}
+Regex::Regex(Regex &&) noexcept = default;
+Regex &Regex::operator=(Regex &&) noexcept = default;
+Regex::~Regex() = default;
+
+const Regex &Regex::cached(Text pattern, unsigned flags) {
+  struct Entry {
+    std::optional<Regex> regex;
+    unsigned flags = 0;
+  };
+  constexpr size_t slots = 1024;
+  thread_local std::vector<Entry> entries(slots);
+  Entry &entry = entries[(std::hash<Text>()(pattern) + flags) % slots];
+  if (!entry.regex || entry.flags != flags || entry.regex->program_->source != pattern)
+    entry = {Regex(pattern, flags), flags};
+  return *entry.regex;
+}
+
+size_t Regex::groupCount() const { return program_->translation.groups; }
+
+std::optional<size_t> Regex::groupNamed(Text name) const {
+  const auto &names = program_->translation.groupNames;
+  const auto found = names.find(name);
+  return found == names.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Text> Regex::literal() const { return program_->translation.literal; }
+
+Match Regex::match(Text subject) const {
+  if (const std::optional<Text> text = literal())
+    return subject == *text ? literalMatch(subject, 0, subject.size()) : Match();
+  return Scratch::ofThisThread().run(program_->code(Program::Whole), program_->translation, subject, 0);
+}
+
+Match Regex::find(Text subject, size_t from) const {
+  if (const std::optional<Text> text = literal()) {
+    const size_t at = findLiteral(subject, from, *text);
+    return at == Text::npos ? Match() : literalMatch(subject, at, text->size());
+  }
+  return Scratch::ofThisThread().run(program_->code(Program::Part), program_->translation, subject, from);
+}
+
+Match Regex::findNext(Text subject, const Match &previous) const {
+  size_t from = previous.end();
+  if (from == previous.begin()) {
+    if (from == subject.size())
+      return {};
+    from += byteOffset(subject.substr(from), 1);
+  }
+  if (subject.size() - from < program_->translation.shortestMatch)
+    return {};
+  return find(subject, from);
+}
+
+void Regex::expand(TextBuilder &out, const Match &match, Text replacement) const {
+  const auto fault = [&](const auto &...cause) { return Error("the replacement ", quote(replacement), " ", cause...); };
+  const auto digitAt = [&](size_t i) -> size_t { return i < replacement.size() ? replacement[i] - '0' : 10; };
+  for (size_t i = 0; i < replacement.size();) {
+    const char c = replacement[i++];
+    if (c == '\\' && i == replacement.size())
+      throw fault("ends with a backslash; write \\\\ for the character itself");
+    if (c != '$') {
+      out.append(c == '\\' ? replacement[i++] : c);
+      continue;
+    }
+    size_t group = digitAt(i);
+    if (group < 10) {
+      while (digitAt(++i) < 10 && group * 10 + digitAt(i) <= groupCount())
+        group = group * 10 + digitAt(i);
+      if (group > groupCount())
+        throw fault("refers to group ", group, ", which the regular expression does not have");
+    } else {
+      const size_t close = replacement.find('}', i);
+      if (close == Text::npos || replacement[i] != '{')
+        throw fault("has a $ without a group after it; write \\$ for the character itself");
+      const Text name = replacement.substr(i + 1, close - i - 1);
+      const std::optional<size_t> named = groupNamed(name);
+      if (!named)
+        throw fault("refers to the group ", quote(name), ", which the regular expression does not have");
+      group = *named;
+      i = close + 1;
+    }
+    out.append(match.group(group).value_or(Text()));
+  }
+}
+
+bool Regex::replace(TextBuilder &out, Text subject, Replacement replacement, size_t limit) const {
+  Match match = find(subject);
+  if (!match)
+    return false;
+  size_t done = 0;
+  for (; match; match = --limit ? findNext(subject, match) : Match()) {
+    out.append(subject.substr(done, match.begin() - done));
+    if (replacement.isTemplate)
+      expand(out, match, replacement.text);
+    else
+      out.append(replacement.text);
+    done = match.end();
+  }
+  out.append(subject.substr(done));
+  return true;
+}
+
+void Regex::split(Text subject, std::vector<Text> &parts, int limit) const {
+  parts.clear();
+  size_t done = 0;
+  for (Match match = find(subject); match && parts.size() + 1 != static_cast<size_t>(limit);
+       match = findNext(subject, match)) {
+    if (match.end() == 0)
+      continue;
+    parts.push_back(subject.substr(done, match.begin() - done));
+    done = match.end();
+  }
+  parts.push_back(subject.substr(done));
+  while (limit == 0 && done != 0 && !parts.empty() && parts.back().empty())
+    parts.pop_back();
+}
+
+} // namespace ktrc::rt

@@ -1,0 +1,34 @@
+// Rewrites a Java regular expression for PCRE2. The two look alike but differ in flags, classes and line ends, so the
+// result spells all of those out and relies on no PCRE2 option but UTF.
+#pragma once
+
+#include "runtime/regex/regex.h"
+
+#include <map>
+
+namespace ktrc::rt {
+
+/// PCRE2 looks behind only by a fixed length. Any other look-behind steps back one character at a time, and tries its
+/// body from there. Its call-outs are numbered `Count * index + step`.
+struct LookbehindStep {
+  enum : uint8_t { SetOrigin, RequireInReach, RequireAtOrigin, Count };
+};
+constexpr size_t mostVariableLookbehinds = 256 / LookbehindStep::Count;
+
+struct Translation {
+  /// Groups keep their numbers. The definitions go after everything else.
+  std::string pattern, definitions;
+  /// The one text that matches, if it is not empty and there are no groups.
+  std::optional<std::string> literal;
+  size_t groups = 0;
+  std::map<std::string, size_t, std::less<>> groupNames;
+  /// No match has fewer characters.
+  size_t shortestMatch = 0;
+  /// For each look-behind of variable length, the most bytes that it can span.
+  std::vector<size_t> lookbehindReaches;
+};
+
+/// A malformed pattern is an Error.
+Translation translateRegex(Text pattern, unsigned flags);
+
+} // namespace ktrc::rt

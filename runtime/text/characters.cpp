@@ -1,0 +1,117 @@
+// Case and character classes, from utf8proc's tables.
+#include "runtime/text/unicode.h"
+
+#include <utf8proc.h>
+
+namespace ktrc::rt {
+
+static constexpr char32_t sharpS = 0xDF, capitalSharpS = 0x1E9E, dottedCapitalI = 0x130, combiningDotAbove = 0x307;
+static constexpr char32_t capitalSigma = 0x3A3, finalSigma = 0x3C2;
+
+static utf8proc_category_t categoryOf(char32_t c) { return utf8proc_category(static_cast<int32_t>(c)); }
+
+void appendCodePoint(TextBuilder &out, char32_t c) {
+  if (c < 0x80)
+    return out.append(static_cast<char>(c));
+  char *place = out.reserve(4);
+  out.advanceTo(place + utf8proc_encode_char(static_cast<int32_t>(c), reinterpret_cast<uint8_t *>(place)));
+}
+
+char32_t toUpper(char32_t c) {
+  if (c < 0x80)
+    return c - 'a' < 26 ? c - 0x20 : c;
+  // utf8proc goes beyond Unicode in giving ß a capital.
+  return c == sharpS ? c : utf8proc_toupper(static_cast<int32_t>(c));
+}
+
+char32_t toLower(char32_t c) {
+  if (c < 0x80)
+    return c - 'A' < 26 ? c + 0x20 : c;
+  return utf8proc_tolower(static_cast<int32_t>(c));
+}
+
+char32_t toTitle(char32_t c) { return c <= sharpS ? toUpper(c) : utf8proc_totitle(static_cast<int32_t>(c)); }
+
+char32_t foldCase(char32_t c) { return toLower(c < 0x80 ? c : toUpper(c)); }
+
+void appendFolded(TextBuilder &out, Text text) {
+  forEachCodePoint(text, [&](char32_t c) { appendCodePoint(out, foldCase(c)); });
+}
+
+int compareFolded(Text a, Text b) {
+  const char *left = a.begin(), *right = b.begin();
+  while (left < a.end() && right < b.end()) {
+    const char32_t x = nextCodePoint(left), y = nextCodePoint(right);
+    if (x != y && foldCase(x) != foldCase(y))
+      return foldCase(x) < foldCase(y) ? -1 : 1;
+  }
+  return (left < a.end()) - (right < b.end());
+}
+
+void appendUpperCase(TextBuilder &out, Text text) {
+  forEachCodePoint(text, [&](char32_t c) {
+    // But for two capitals, the letters that grow in upper case are those that grow, and alike, when fully folded.
+    int32_t folded[4];
+    const bool mayGrow = c >= sharpS && c != dottedCapitalI && c != capitalSharpS;
+    const ssize_t count =
+        mayGrow ? utf8proc_decompose_char(static_cast<int32_t>(c), folded, 4, UTF8PROC_CASEFOLD, nullptr) : 1;
+    if (count <= 1)
+      return appendCodePoint(out, toUpper(c));
+    for (ssize_t i = 0; i < count; ++i)
+      appendCodePoint(out, toUpper(folded[i]));
+  });
+}
+
+static bool isCased(char32_t c) {
+  return categoryOf(c) >= UTF8PROC_CATEGORY_LU && categoryOf(c) <= UTF8PROC_CATEGORY_LT;
+}
+
+static bool continuesWord(char32_t c) {
+  return c == '\'' || c == '.' || c == '-' || c == '_' ||
+         (categoryOf(c) >= UTF8PROC_CATEGORY_LU && categoryOf(c) <= UTF8PROC_CATEGORY_NO);
+}
+
+/// Whether, within its word, the character between two texts has a cased letter before it and none after.
+static bool endsWord(Text before, Text after) {
+  for (const char *cursor = after.begin(); cursor < after.end();) {
+    const char32_t c = nextCodePoint(cursor);
+    if (isCased(c))
+      return false;
+    if (!continuesWord(c))
+      break;
+  }
+  for (const char *cursor = before.end(); cursor > before.begin();) {
+    const char32_t c = previousCodePoint(cursor);
+    if (isCased(c) || !continuesWord(c))
+      return isCased(c);
+  }
+  return false;
+}
+
+void appendLowerCase(TextBuilder &out, Text text) {
+  for (const char *cursor = text.begin(); cursor < text.end();) {
+    const char *start = cursor;
+    const char32_t c = nextCodePoint(cursor);
+    const bool isFinal = c == capitalSigma && endsWord({text.begin(), start}, {cursor, text.end()});
+    appendCodePoint(out, isFinal ? finalSigma : toLower(c));
+    if (c == dottedCapitalI)
+      appendCodePoint(out, combiningDotAbove);
+  }
+}
+
+bool isDigit(char32_t c) { return c < 0x80 ? c - '0' < 10 : categoryOf(c) == UTF8PROC_CATEGORY_ND; }
+
+bool isLetter(char32_t c) {
+  if (c < 0x80)
+    return (c | 0x20) - 'a' < 26;
+  return categoryOf(c) >= UTF8PROC_CATEGORY_LU && categoryOf(c) <= UTF8PROC_CATEGORY_LO;
+}
+
+bool isWhitespace(char32_t c) {
+  if (c < 0x80)
+    return (c >= '\t' && c <= '\r') || (c >= 0x1C && c <= ' ');
+  const bool isNoBreak = c == 0xA0 || c == 0x2007 || c == 0x202F;
+  return !isNoBreak && categoryOf(c) >= UTF8PROC_CATEGORY_ZS && categoryOf(c) <= UTF8PROC_CATEGORY_ZP;
+}
+
+} // namespace ktrc::rt
