@@ -1,0 +1,124 @@
+#include "runtime/io/file_list.h"
+
+#include "runtime/base/files.h"
+#include "runtime/engine/site.h"
+#include "runtime/functions/file_facts.h"
+#include "runtime/regex/regex.h"
+
+#include <algorithm>
+#include <dirent.h>
+#include <fcntl.h>
+#include <memory>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ktrc::rt {
+namespace {
+
+/// Java's order of strings: by UTF-16 unit, which puts U+E000 to U+FFFF after the characters beyond them.
+bool precedes(const std::string &a, const std::string &b) {
+  const auto rank = [](unsigned char byte) { return byte == 0xEE || byte == 0xEF ? byte + 0x10 : byte; };
+  return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
+}
+
+class FolderSearch {
+public:
+  FolderSearch(const FileRequest &request, FileKinds kinds, std::vector<std::string> &found)
+      : subfolders_(request.subfolders), kinds_(kinds), found_(found) {
+    if (!request.mask.empty())
+      mask_.emplace(request.mask);
+    if (!request.excludeMask.empty())
+      excludeMask_.emplace(request.excludeMask);
+  }
+
+  void search(const std::string &path) {
+    const std::unique_ptr<DIR, int (*)(DIR *)> folder(opendir(path.c_str()), closedir);
+    struct stat status;
+    if (!folder || fstat(dirfd(folder.get()), &status) != 0)
+      throw systemError("list the folder", path);
+    // A symbolic link may lead back to a folder that is being searched.
+    if (std::ranges::count(ancestors_, std::pair(status.st_dev, status.st_ino)) != 0)
+      return;
+    ancestors_.emplace_back(status.st_dev, status.st_ino);
+    while (const dirent *entry = readdir(folder.get())) {
+      const std::string_view name = entry->d_name;
+      bool isFolder = entry->d_type == DT_DIR;
+      if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
+        if (fstatat(dirfd(folder.get()), entry->d_name, &status, 0) != 0)
+          continue;
+        isFolder = S_ISDIR(status.st_mode);
+      }
+      if (name != "." && name != "..")
+        visit(cat(path == "/" ? "" : path, "/", name), name, isFolder);
+    }
+    ancestors_.pop_back();
+  }
+
+private:
+  void visit(const std::string &path, std::string_view name, bool isFolder) {
+    if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!mask_ || mask_->matches(name)) &&
+        !(excludeMask_ && excludeMask_->matches(name)))
+      found_.push_back(path);
+    if (isFolder && subfolders_)
+      search(path);
+  }
+
+  std::optional<Regex> mask_, excludeMask_;
+  bool subfolders_;
+  FileKinds kinds_;
+  std::vector<std::string> &found_;
+  std::vector<std::pair<dev_t, ino_t>> ancestors_;
+};
+
+} // namespace
+
+FileList::FileList(const Settings &requests, const Site &site, FileKinds kinds) {
+  for (const Settings &request : requests.items()) {
+    const auto expanded = [&](std::string_view key) { return site.variables().expand(request[key].text()); };
+    add({expanded("name"), expanded("mask"), expanded("exclude"), request["required"].flag(),
+         request["subfolders"].flag()},
+        kinds);
+  }
+}
+
+void FileList::add(const FileRequest &request, FileKinds kinds) {
+  if (request.name.empty())
+    return;
+  const std::string path = absolutePath(localPath(request.name));
+  names_.push_back(request.mask.empty() ? quote(path) : cat(quote(request.mask), " in ", quote(path)));
+  std::string problem;
+  if (struct stat status; stat(path.c_str(), &status) != 0) {
+    problem = cat("the required file ", quote(path), " does not exist");
+  } else if (access(path.c_str(), R_OK) != 0) {
+    problem = cat("the required file ", quote(path), " cannot be read");
+  } else if (S_ISDIR(status.st_mode)) {
+    const size_t before = paths_.size();
+    FolderSearch(request, kinds, paths_).search(path);
+    if (paths_.size() == before)
+      problem = cat("a file is required, but there is no match for ", names_.back());
+    std::ranges::sort(paths_, precedes);
+  } else {
+    paths_.push_back(path);
+  }
+  if (request.required && !problem.empty())
+    problems_.push_back(std::move(problem));
+}
+
+void FileList::checkRequired() const {
+  if (!problems_.empty())
+    throw Error(join(problems_, "; "));
+}
+
+void FileList::checkNotEmpty() const {
+  if (paths_.empty())
+    throw Error("there is no file to read", names_.empty() ? "" : ": looked for ", join(names_, ", "));
+}
+
+std::string describeFile(const std::string &absolutePath) {
+  FileFacts facts;
+  if (struct stat status; stat(absolutePath.c_str(), &status) == 0)
+    facts = {status.st_size, status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000};
+  return std::string(reinterpret_cast<const char *>(&facts), sizeof facts) + absolutePath;
+}
+
+} // namespace ktrc::rt
