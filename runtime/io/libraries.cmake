@@ -1,0 +1,1 @@
+runtime_libraries(libminizip.a libz.a libsnappy.a)

@@ -1,0 +1,17 @@
+// Compressed files as streams. Damaged or truncated data is an Error.
+#pragma once
+
+#include "runtime/io/input_file.h"
+
+namespace ktrc::rt {
+
+/// All the members, end to end.
+std::unique_ptr<ByteStream> gunzip(std::unique_ptr<InputFile> file);
+/// The stream format of snappy-java, or one raw block.
+std::unique_ptr<ByteStream> unsnappy(std::unique_ptr<InputFile> file);
+/// The named entry, or else the first file in the archive.
+std::unique_ptr<ByteStream> unzip(const std::string &path, const std::optional<std::string> &entry);
+/// The paths of the files in an archive, in its order.
+std::vector<std::string> zipEntries(const std::string &path);
+
+} // namespace ktrc::rt
