@@ -19,6 +19,8 @@ struct Format {
   Trim trim = Trim::None;
   bool lenientDate = false, lenientNumber = false, padded = false;
   std::string locale, timeZone, encoding;
+  /// The mask with which a field that was once lazy was read. Under any other, PDI writes a Number's every decimal.
+  std::optional<std::string> lazyMask;
 
   bool operator==(const Format &) const = default;
 };

@@ -1,7 +1,7 @@
 // PDI's conversions between types, as expressions. Each gives null for null, and fails on a value it cannot convert.
 #pragma once
 
-#include "frontend/step.h"
+#include "frontend/values/numbers.h"
 
 namespace ktrc::frontend {
 
@@ -12,9 +12,31 @@ ExprPtr valueOf(const Step &step, const Column &column);
 ExprPtr valueAs(const Step &step, const Column &column, Type type);
 /// Converts a value that has the given format.
 ExprPtr convert(const Step &step, ExprPtr value, const Format &format, Type type);
+/// PDI's getCompatibleString: as valueAs, but an Integer or a Number is written as Java writes it, and a Date with the
+/// standard mask.
+ExprPtr compatibleText(const Step &step, const Column &column);
 
 /// Reads a String as an input step reads a cell: trimmed as the format says, and null if it is empty.
 ExprPtr parse(const Step &step, ExprPtr text, Type type, const Format &format);
+
+/// What a field of an input step says about nulls. Each is a String, or missing.
+struct NullRules {
+  /// The text that stands for null.
+  ExprPtr nullIf;
+  /// The text that is read in place of a null or an empty one.
+  ExprPtr ifNull;
+};
+/// PDI's convertDataFromString. A text that is blank or is the `nullIf` gives null, or "" for a String.
+ExprPtr parseWithNulls(const Step &step, ExprPtr text, Type type, const Format &format, const NullRules &rules = {});
+
+/// Removes white space, as PDI's Const.trim does.
+ExprPtr trimmed(ExprPtr text, Trim trim);
+/// Whether PDI takes "" for null, as it does without KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL.
+bool emptyIsNull(const Step &step);
+/// PDI's isNull, for which "" may be null.
+ExprPtr isNullValue(const Step &step, const Column &column);
+/// A null of the type if the value is null, and otherwise a failure.
+ExprPtr failUnlessNull(const ExprPtr &value, Type type, std::string_view message);
 
 /// Nothing for "None" or a name that PDI does not know. A type that ktrc lacks is a compile error.
 std::optional<Type> readType(const Step &step, Xml name);

@@ -1,0 +1,37 @@
+// Numbers from text and to text.
+#pragma once
+
+#include "runtime/numbers/short_numbers.h"
+
+namespace ktrc::rt::fn {
+
+KTRC_FUNCTION inline Checked<int64_t> parseInteger(Frame &frame, Text text, const NumberMask &mask) {
+  if (ShortNumber number; readShort<false>(text, mask, number)) [[likely]]
+    return number.integer();
+  return readMaskedInteger(frame, text, mask);
+}
+
+KTRC_FUNCTION inline Checked<double> parseNumber(Frame &frame, Text text, const NumberMask &mask) {
+  if (ShortNumber number; readShort<true>(text, mask, number)) [[likely]]
+    return number.number();
+  return readMaskedNumber(frame, text, mask);
+}
+
+KTRC_FUNCTION inline void formatInteger(TextBuilder &out, int64_t value, const NumberMask &mask) {
+  if (!writeShort(out, value, mask)) [[unlikely]]
+    writeMasked(out, value, mask);
+}
+
+KTRC_FUNCTION inline void formatNumber(TextBuilder &out, double value, const NumberMask &mask) {
+  if (!writeShort(out, value, mask)) [[unlikely]]
+    writeMasked(out, value, mask);
+}
+
+/// As Java's Long.parseLong and Double.parseDouble.
+KTRC_FUNCTION Checked<int64_t> parseJavaInteger(Frame &frame, Text text);
+KTRC_FUNCTION Checked<double> parseJavaNumber(Frame &frame, Text text);
+
+/// As Java's Double.toString.
+KTRC_FUNCTION inline void javaTextOfNumber(TextBuilder &out, double value) { writeJavaNumber(out, value); }
+
+} // namespace ktrc::rt::fn
