@@ -4,10 +4,6 @@
 
 namespace ktrc::frontend {
 
-static ExprPtr emptyIsNull(const Step &step) {
-  return ir::boolean(!step.bindSwitch("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL"));
-}
-
 static ExprPtr asKey(ExprPtr piece) { return ir::concat({std::move(piece)}, Type::Binary); }
 
 ExprPtr orderedKey(const Step &step, ExprPtr value, const SortFlags &flags) {
@@ -19,14 +15,14 @@ ExprPtr orderedKey(const Step &step, ExprPtr value, const SortFlags &flags) {
   }
   if (flags.collator)
     step.notSupported(step["name"], "comparing with a collator");
-  return asKey(
-      ir::call("key_of_string", {std::move(value), descending, ir::boolean(flags.ignoresCase), emptyIsNull(step)}));
+  return asKey(ir::call(
+      "key_of_string", {std::move(value), descending, ir::boolean(flags.ignoresCase), ir::boolean(emptyIsNull(step))}));
 }
 
 ExprPtr equalityKey(const Step &step, ExprPtr value) {
   if (value->type != Type::String)
     return orderedKey(step, std::move(value), {});
-  return asKey(ir::call("identity_of_string", {std::move(value), emptyIsNull(step)}));
+  return asKey(ir::call("identity_of_string", {std::move(value), ir::boolean(emptyIsNull(step))}));
 }
 
 ExprPtr orderedKey(const Step &step, const std::vector<Column> &columns) {
