@@ -2,6 +2,8 @@
 
 namespace ktrc::ir {
 
+std::string Origin::path() const { return rt::cat(rt::join(callers, "/"), callers.empty() ? "" : "/", step); }
+
 StreamPtr newStream(std::string name) { return std::make_shared<const Stream>(Stream{std::move(name)}); }
 
 ExprPtr Assignments::define(std::string name, ExprPtr value) {

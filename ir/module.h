@@ -21,6 +21,9 @@ struct Origin {
   std::vector<std::string> callers;
   int copy = 0, copies = 1;
   ScopePtr scope;
+
+  /// "Caller/Step".
+  std::string path() const;
 };
 using OriginPtr = std::shared_ptr<const Origin>;
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <set>
 
 namespace ktrc::ir {
 namespace {
@@ -72,7 +71,7 @@ public:
       line(cat("bound ", module.bound.print(0)));
     for (const ScopePtr &scope : module.scopes)
       line(cat("variables ", name(scope), scope->parent ? cat(" in ", name(scope->parent)) : "", " ",
-               scope->settings.print(0)));
+               scope->settings.isMissing() ? "{}" : scope->settings.print(0)));
     root_ = module.scopes.front();
     for (const Global &global : module.globals) {
       enter(global.origin);
@@ -174,14 +173,13 @@ private:
   }
 
   std::string heading(const Op &op) const {
-    constexpr std::string_view keywords[] = {"map", "route", "number", "union", "call", "invoke", "enter", "leave"};
     if (op.kind == Op::Call)
       return cat(op.inputs.empty()    ? "source "
                  : op.outputs.empty() ? "sink "
                                       : "call ",
                  op.blocks ? "blocking " : "", op.name,
                  op.settings.items().empty() ? "" : " " + op.settings.print(depth_ + 4));
-    return cat(keywords[op.kind], op.kind >= Op::Enter ? cat(" ", op.port) : "");
+    return cat(opKeywords[op.kind], op.kind >= Op::Enter ? cat(" ", op.port) : "");
   }
 
   /// Each clause goes on a line of its own, unless the whole is short.

@@ -4,6 +4,10 @@
 
 namespace ktrc::ir {
 
+/// In the order of Op::Kind.
+inline constexpr std::string_view opKeywords[] = {"map",  "route",  "number", "union",
+                                                  "call", "invoke", "enter",  "leave"};
+
 /// The text form, which `parse` reads back.
 std::string print(const Module &module);
 

@@ -13,9 +13,8 @@ struct Pass {
   void (*run)(Module &);
 };
 constexpr Pass passes[] = {
-    {"inline-mappings", inlineMappings},
-    {"fold-constants", foldConstants},
-    {"prune-fields", pruneFields},
+    {"inline-mappings", inlineMappings}, {"fold-constants", foldConstants}, {"prune-fields", pruneFields},
+    {"push-filters", pushFilters},       {"merge-maps", mergeMaps},
 };
 } // namespace
 

@@ -7,6 +7,8 @@ namespace ktrc::ir {
 void inlineMappings(Module &module);
 void foldConstants(Module &module);
 void pruneFields(Module &module);
+void pushFilters(Module &module);
+void mergeMaps(Module &module);
 
 /// The names of all passes, in the order in which a build runs them.
 std::vector<std::string> defaultPasses();

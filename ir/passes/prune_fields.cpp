@@ -16,9 +16,19 @@ public:
     for (auto global = module.globals.rbegin(); global != module.globals.rend(); ++global)
       prune(global->assignment);
     std::erase_if(module.globals, [](const Global &global) { return !global.assignment.value; });
+
+    keep(module.scopes.front());
+    for (const Global &global : module.globals)
+      keep(global.origin->scope);
+    std::erase_if(module.scopes, [&](const ScopePtr &scope) { return !liveScopes_.contains(scope); });
   }
 
 private:
+  void keep(const ScopePtr &scope) {
+    if (scope && liveScopes_.insert(scope).second)
+      keep(scope->parent);
+  }
+
   void markUses(const ExprPtr &expr) {
     forEachUse(*expr, [&](const FieldPtr &field) { liveFields_.insert(field); });
   }
@@ -73,6 +83,9 @@ private:
     prune(op.assignments);
     if (op.kind == Op::Union)
       dropUnreadColumns(op);
+    if (op.kind == Op::Route && op.outputs.size() > op.conditions.size() && !op.conditions.empty() &&
+        !liveStreams_.contains(op.outputs.back().stream))
+      op.outputs.pop_back();
     if (!isNeeded(op))
       return false;
     forEachExpr(std::as_const(op), [&](const ExprPtr &expr) { markUses(expr); });
@@ -90,13 +103,16 @@ private:
     Renaming bypasses;
     for (auto op = needed.rbegin(); op != needed.rend(); ++op) {
       bypasses.apply(*op);
-      if (changesNothing(*op))
+      if (changesNothing(*op)) {
         bypasses.streams[op->outputs[0].stream] = op->inputs[0].stream;
-      else
-        ops.push_back(std::move(*op));
+        continue;
+      }
+      keep(op->origin->scope);
+      ops.push_back(std::move(*op));
     }
   }
 
+  std::set<ScopePtr> liveScopes_;
   std::set<FieldPtr> liveFields_;
   std::set<StreamPtr> liveStreams_;
 };
