@@ -100,20 +100,22 @@ private:
   /// Work with state gets a kernel of its own, so that what is before and after it stays parallel.
   Place place(const Op &op, size_t input) {
     const ir::StreamPtr &stream = op.inputs[input].stream;
-    const Place here = places_.at(stream);
+    Place here = places_.at(stream);
     bool hasState = false, takesWork = false;
     forEachExprOfInput(op, input, [&](const ir::ExprPtr &expr) {
       hasState |= expr->hasState;
       takesWork |= !expr->operands.empty();
     });
     const bool isOrdered = nodes()[here.kernel].kernel.ordered;
-    if ((hasState ? isOrdered : !(isOrdered && takesWork)) && (op.kind != Op::Number || here.allRows))
-      return here;
-    const size_t edge = addEdge({});
-    const size_t next = addKernel(op.origin, {.stream = stream, .ordered = hasState}, edge);
-    addExit(here.kernel, stream, {.next = next}, edge);
-    cuts_.push_back(next);
-    return {next, true};
+    if ((hasState ? !isOrdered : isOrdered && takesWork) || (op.kind == Op::Number && !here.allRows)) {
+      const size_t edge = addEdge({});
+      cuts_.push_back(addKernel(op.origin, {.stream = stream, .ordered = hasState}, edge));
+      addExit(here.kernel, stream, {.next = cuts_.back()}, edge);
+      here = {cuts_.back(), true};
+    }
+    if (std::vector<std::string> &steps = nodes()[here.kernel].steps; !std::ranges::count(steps, op.origin->path()))
+      steps.push_back(op.origin->path());
+    return here;
   }
 
   void addFused(const Op &op) {
@@ -139,7 +141,7 @@ private:
   }
 
   void addCall(const Op &op) {
-    Node node{op.origin, op.name, op.settings, op.blocks};
+    Node node{op.origin, op.name, op.settings, op.blocks, {op.origin->path()}};
     for (size_t input = 0; input < op.inputs.size(); ++input) {
       node.inputs.push_back(addEdge(inputEdge(op, input)));
       addExit(place(op, input).kernel, op.inputs[input].stream, {&op, input}, node.inputs.back());

@@ -41,6 +41,8 @@ struct Node {
   std::string name;
   ir::Settings settings;
   bool blocks = false;
+  /// The steps whose work it does, for a profile.
+  std::vector<std::string> steps;
   Kernel kernel;
   /// Indices of edges.
   std::vector<size_t> inputs, outputs;

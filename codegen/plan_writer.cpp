@@ -55,6 +55,7 @@ Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedu
     const Node &node = pipelines.nodes[index];
     nodes.push({{"operator", node.name},
                 {"site", site(node.origin)},
+                {"steps", node.steps},
                 {"settings", node.settings},
                 {"inputs", numbers(node.inputs)},
                 {"outputs", numbers(node.outputs)},

@@ -24,7 +24,11 @@ public:
 
   rt::Inputs inputs;
   std::vector<std::string> taps;
+  /// Whether a profile is to show the rows that each step reads, writes and rejects.
+  bool countsRows = false;
   ir::Module module;
+  /// The steps that have the trait ChangesWorld.
+  std::vector<std::string> changingSteps;
   std::vector<ir::Diagnostic> diagnostics;
   /// What the program depends on: the files read, with their bytes, and the inputs asked for.
   std::map<std::string, std::string> files;

@@ -125,6 +125,8 @@ void Lowering::lowerStep(size_t index) {
   for (int copy = 0; copy < copies(index); ++copy)
     if (type->traits & RunsWithoutRows || rowsCanReach(index, copy)) {
       Step step(*this, index, copy);
+      if (type->traits & ChangesWorld)
+        compilation.changingSteps.push_back(step.origin()->path());
       type->lower(step);
       step.sendRejected();
     }

@@ -14,6 +14,9 @@ enum StepTrait : unsigned {
   RunsWithoutRows = 1,
   /// Treats each row by itself and ignores its copy number, so one copy may stand in for many.
   Stateless = 2,
+  /// Changes a database, a service, or files other than through rt::FileWriter, so a run should not be repeated
+  /// lightly.
+  ChangesWorld = 4,
 };
 
 struct StepType {

@@ -18,6 +18,11 @@ std::vector<std::string> Step::sources() const { return namesOf(lowering_.transf
 std::vector<std::string> Step::targets() const { return namesOf(lowering_.transformation, node().targets); }
 bool Step::hasErrorHop() const { return node().errorTarget.has_value(); }
 
+static void countRows(Step &step, const Rows &rows, std::string_view role) {
+  if (step.lowering().compilation.countsRows)
+    Call(step, "count", {{"role", role}}).input(rows).finish();
+}
+
 Rows Step::take(const std::vector<size_t> &sources) {
   std::vector<Rows> parts;
   for (size_t source : sources) {
@@ -25,6 +30,7 @@ Rows Step::take(const std::vector<size_t> &sources) {
     parts.insert(parts.end(), sent.begin(), sent.end());
   }
   Rows rows = merge(std::move(parts));
+  countRows(*this, rows, "read");
   if (!node().errorHandling["max_pct_errors"].text().empty())
     rows.position = number(rows);
   return rows;
@@ -64,6 +70,7 @@ void Step::deal(const Rows &rows, const std::vector<size_t> &targets, bool distr
 }
 
 void Step::output(const Rows &rows) {
+  countRows(*this, rows, "written");
   lowering_.sent(index_).push_back(rows);
   deal(rows, node().targets, node().distributes);
 }
@@ -72,6 +79,7 @@ void Step::outputTo(std::string_view step, Xml where, const Rows &rows) {
   const std::optional<size_t> target = lowering_.transformation.find(step);
   if (!target || !std::ranges::count(node().targets, *target))
     where.fail(rt::cat("no enabled hop goes to step ", rt::quote(step), ir::suggestion(step, targets())));
+  countRows(*this, rows, "written");
   lowering_.sent(index_).push_back(rows);
   deal(rows, {*target}, true);
 }
@@ -93,6 +101,7 @@ void Step::sendRejected() {
   if (rejected_.empty())
     return;
   Rows rows = merge(std::move(rejected_));
+  countRows(*this, rows, "rejected");
   const Xml handling = node().errorHandling;
   if (const Settings limits{{"errors", handling["max_errors"].text()}, {"percent", handling["max_pct_errors"].text()}};
       !limits.items().empty()) {

@@ -53,6 +53,10 @@ bool RunOptions::takeFrom(Arguments &arguments) {
     threads = static_cast<int>(number);
   } else if (const auto size = arguments.takeOption("--memory")) {
     memory = parseSize(*size);
+  } else if (const auto folder = arguments.takeOption("--scratch")) {
+    scratch = *folder;
+  } else if (const auto file = arguments.takeOption("--profile")) {
+    profile = *file;
   } else if (arguments.takeFlag("--tap")) {
     const std::string step = arguments.take("the step to tap");
     taps[step] = arguments.take("the file of the tap");

@@ -31,6 +31,8 @@ struct RunOptions {
   size_t memory = 0;
   /// Each tapped step with its file.
   NameValues taps;
+  /// A folder that takes the place of the root for every file written, and a file for the run's profile.
+  std::string scratch, profile;
 
   /// Takes the next argument if it is one of these options.
   bool takeFrom(Arguments &arguments);

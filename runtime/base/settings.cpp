@@ -57,7 +57,7 @@ std::vector<std::string> Settings::texts() const {
   return result;
 }
 
-std::string Settings::print(std::optional<size_t> indent) const {
+std::string Settings::print(std::optional<size_t> indent, bool quotesKeys) const {
   switch (kind_) {
   case Kind::Missing:
     return "null";
@@ -82,10 +82,12 @@ std::string Settings::print(std::optional<size_t> indent) const {
     result += deeper ? "\n" + std::string(*deeper, ' ') : i ? " " : "";
     if (kind_ == Kind::Record) {
       const std::string &key = keys_[i];
-      result += !key.empty() && std::all_of(key.begin(), key.end(), isWordCharacter) ? key : quotedLiteral(key);
+      result += !quotesKeys && !key.empty() && std::all_of(key.begin(), key.end(), isWordCharacter)
+                    ? key
+                    : quotedLiteral(key);
       result += ": ";
     }
-    result += items_[i].print(deeper);
+    result += items_[i].print(deeper, quotesKeys);
   }
   if (indent)
     result += "\n" + std::string(*indent, ' ');

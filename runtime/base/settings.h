@@ -45,13 +45,15 @@ public:
   std::vector<std::string> texts() const;
 
   /// One line, or with `indent`, broken into lines where long.
-  std::string print(std::optional<size_t> indent = {}) const;
+  std::string print(std::optional<size_t> indent = {}) const { return print(indent, false); }
+  std::string json() const { return print({}, true); }
   static Settings parse(TextCursor &cursor);
   static Settings parse(std::string_view text);
 
 private:
   enum class Kind : uint8_t { Missing, Flag, Integer, Text, List, Record };
   Settings(Kind kind, int64_t number);
+  std::string print(std::optional<size_t> indent, bool quotesKeys) const;
 
   Kind kind_ = Kind::Missing;
   int64_t number_ = 0;

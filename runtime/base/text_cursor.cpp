@@ -65,16 +65,16 @@ std::string TextCursor::quoted() {
       result += c;
       continue;
     }
-    const std::string_view escape = text_.substr(offset_, 3);
+    const std::string_view escape = text_.substr(offset_, 5);
     unsigned char byte = 0;
     if (const size_t known = escape.empty() ? escapeLetters.npos : escapeLetters.find(escape[0]);
         known != escapeLetters.npos) {
       result += escaped[known];
       offset_ += 1;
-    } else if (escape.starts_with('x') &&
-               std::from_chars(escape.begin() + 1, escape.end(), byte, 16).ptr == escape.begin() + 3) {
+    } else if (escape.starts_with("u00") &&
+               std::from_chars(escape.begin() + 3, escape.end(), byte, 16).ptr == escape.begin() + 5) {
       result += static_cast<char>(byte);
-      offset_ += 3;
+      offset_ += 5;
     } else {
       throw Error("unknown escape in a string");
     }
@@ -88,7 +88,7 @@ std::string quotedLiteral(std::string_view text) {
     if (const size_t known = escaped.find(c); known != escaped.npos)
       result += {'\\', escapeLetters[known]};
     else if (static_cast<unsigned char>(c) < ' ')
-      result += {'\\', 'x', "01"[c >> 4], "0123456789abcdef"[c & 15]};
+      result += {'\\', 'u', '0', '0', "01"[c >> 4], "0123456789abcdef"[c & 15]};
     else
       result += c;
   }

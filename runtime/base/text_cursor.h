@@ -44,7 +44,7 @@ private:
 };
 
 bool isWordCharacter(char c);
-/// The inverse of TextCursor::quoted.
+/// The inverse of TextCursor::quoted, and a JSON string too.
 std::string quotedLiteral(std::string_view text);
 
 } // namespace ktrc::rt

@@ -1,4 +1,5 @@
 // The command line of a compiled transformation.
+#include "runtime/base/files.h"
 #include "runtime/engine/run.h"
 #include "runtime/engine/thread_pool.h"
 
@@ -12,7 +13,9 @@ static void printHelp(const Settings &description, const char *command) {
               "  -param:NAME=VALUE  set a named parameter\n"
               "  -DNAME=VALUE       set a variable\n"
               "  --threads N        use N threads, in place of every core\n"
-              "  --memory SIZE      let sorts, tables and buffers hold SIZE, such as 512M\n",
+              "  --memory SIZE      let sorts, tables and buffers hold SIZE, such as 512M\n"
+              "  --scratch FOLDER   write every file under FOLDER instead\n"
+              "  --profile FILE     write where the time went\n",
               command, quote(description["name"].text()).c_str());
   const Settings &definitions = description["scopes"].items().front()["define"];
   for (const std::string &name : definitions.keys())
@@ -67,7 +70,10 @@ extern "C" int ktrc_main(int count, char **words, const Program &program) {
     codeOnError = UnexpectedError;
     ThreadPool pool(options.threads);
     Context context{options, pool};
-    const std::optional<RunFailure> failure = Run(plan, context).execute();
+    Run run(plan, context);
+    const std::optional<RunFailure> failure = run.execute();
+    if (!options.profile.empty())
+      replaceFile(options.profile, run.profile().report().print(0) + "\n");
     if (failure)
       std::fprintf(stderr, "%s\n", failure->message.c_str());
     return failure ? failure->code : Success;

@@ -18,7 +18,8 @@ std::string currentExceptionMessage() {
 Run::Run(const Plan &plan, Context &context)
     : plan_(plan), context_(context), globals_(plan.description["globals"].integer()), operators_(plan.nodes.size()),
       rowsSeen_(plan.nodes.size()), endedInputs_(plan.nodes.size()), workers_(context.pool.size()),
-      turns_(context.pool.size(), plan.nodes.size()) {}
+      turns_(context.pool.size(), plan.nodes.size()),
+      profile_(plan, context.pool.size(), !context.options.profile.empty()) {}
 
 Run::~Run() {
   for (const Object &object : objects_)
@@ -32,6 +33,12 @@ void Run::at(size_t site, ExitCode code, Action action) {
   } catch (const std::exception &) {
     throw RunFailure{code, sites_[site].describe("error", currentExceptionMessage())};
   }
+}
+
+template <class Action>
+void Run::callOperator(size_t node, Action action) {
+  const Profile::Charge charge(profile_, 0, node);
+  at(plan_.nodes[node].site, ProcessingFailed, [&] { action(*operators_[node]); });
 }
 
 std::string Run::describeFailedCheck(const KernelCall &call, std::string_view location) const {
@@ -99,7 +106,7 @@ void Run::endInputsFedBy(size_t finished) {
     const Plan::Node &node = plan_.nodes[reader];
     size_t &ended = endedInputs_[reader];
     while (operators_[reader] && ended < node.inputs.size() && plan_.edges[node.inputs[ended]].lastWriter <= finished)
-      at(node.site, ProcessingFailed, [&] { operators_[reader]->endInput(ended++); });
+      callOperator(reader, [&](Operator &it) { it.endInput(ended++); });
   }
 }
 
@@ -109,13 +116,13 @@ std::optional<RunFailure> Run::execute() {
     for (size_t node = 0; node < plan_.nodes.size(); ++node) {
       if (operators_[node]) {
         drain(node);
-        at(plan_.nodes[node].site, ProcessingFailed, [&] { operators_[node]->close(); });
+        callOperator(node, [](Operator &it) { it.close(); });
       }
       endInputsFedBy(node);
     }
     for (size_t node = 0; node < plan_.nodes.size(); ++node)
       if (operators_[node]) {
-        at(plan_.nodes[node].site, ProcessingFailed, [&] { operators_[node]->commit(); });
+        callOperator(node, [](Operator &it) { it.commit(); });
         operators_[node].reset();
       }
     return std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/engine/operator.h"
-#include "runtime/engine/plan.h"
+#include "runtime/engine/profile.h"
 #include "runtime/engine/turns.h"
 
 #include <deque>
@@ -22,6 +22,7 @@ public:
 
   /// Commits every output, or abandons them and gives the failure that comes first in input order.
   std::optional<RunFailure> execute();
+  const Profile &profile() const { return profile_; }
 
 private:
   friend class Worker;
@@ -33,6 +34,9 @@ private:
   /// Turns an exception from the operator or object of a site into a RunFailure.
   template <class Action>
   void at(size_t site, ExitCode code, Action action);
+  /// For the calls that an operator gets alone.
+  template <class Action>
+  void callOperator(size_t node, Action action);
   std::string describeFailedCheck(const KernelCall &call, std::string_view location) const;
   void recordFailure(int64_t block, std::string message);
 
@@ -50,6 +54,7 @@ private:
   std::vector<std::unique_ptr<Worker>> workers_;
 
   Turns turns_;
+  Profile profile_;
   std::mutex claimMutex_, failureMutex_;
   int64_t lastBlock_ = 0;
   bool drained_ = false;

@@ -19,6 +19,7 @@ void Worker::fail(std::string message) {
 
 template <class Action>
 void Worker::guarded(size_t node, Action action) {
+  const Profile::Charge charge(run_.profile_, thread_, node);
   try {
     action();
   } catch (const std::exception &) {
@@ -71,6 +72,7 @@ void Worker::visit(size_t node) {
     Batch &batch = edges_[plan.inputs[input]];
     if (batch.size() == 0)
       continue;
+    run_.profile_.countRows(thread_, node, batch.size());
     nodes_[node].frame.text.clear();
     nodes_[node].frame.joined.clear();
     if (plan.kernel)
@@ -117,6 +119,7 @@ void Task::flush() const {
 }
 
 void Task::awaitTurn() const {
+  const Profile::Charge charge(worker_.run_.profile_, worker_.thread_, worker_.run_.profile_.waiting());
   if (!worker_.run_.turns_.await(worker_.thread_, node_))
     throw Worker::Stop();
 }

@@ -137,8 +137,10 @@ void OutputFile::keepPartial() {
 FileWriter::FileWriter(const OperatorSetup &setup)
     : settings_(setup.settings["file"]), site_(setup.site), fileName_(settings_, site_) {}
 
-OutputFile &FileWriter::open(const std::string &path, bool appends) {
-  if (settings_["create_folder"].flag())
+OutputFile &FileWriter::open(const std::string &wanted, bool appends) {
+  const std::string &scratch = site_.context().options.scratch;
+  const std::string path = scratch.empty() ? wanted : scratch + absolutePath(wanted);
+  if (settings_["create_folder"].flag() || !scratch.empty())
     createFolders(parentFolder(path));
   OutputFile &file = files_.emplace_back(*this, path, appends);
   holdDescriptorOf(file);

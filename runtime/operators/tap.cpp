@@ -1,6 +1,7 @@
 // `tap`: writes rows as JSON Lines, in the form that docs/command-line.md describes. Settings: `names` of the
 // arguments. Its file is the one that `--tap` gives for its step.
 #include "runtime/base/files.h"
+#include "runtime/base/text_cursor.h"
 #include "runtime/engine/operator.h"
 #include "runtime/io/staged_file.h"
 
@@ -12,17 +13,6 @@
 
 namespace ktrc::rt {
 namespace {
-
-std::string jsonString(Text text) {
-  std::string result = "\"";
-  for (char c : text) {
-    if (static_cast<unsigned char>(c) < ' ')
-      result += {'\\', 'u', '0', '0', "01"[c >> 4], "0123456789abcdef"[c & 15]};
-    else
-      result.append(c == '"' || c == '\\', '\\') += c;
-  }
-  return result + '"';
-}
 
 std::string base64(Text bytes) {
   constexpr Text digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -72,9 +62,9 @@ std::string json(Type type, Value value) {
   case Type::BigNumber:
     throw Error("a tap of a BigNumber is not supported");
   case Type::String:
-    return jsonString(value.text());
+    return quotedLiteral(value.text());
   case Type::Binary:
-    return jsonString(base64(value.text()));
+    return quotedLiteral(base64(value.text()));
   case Type::Date: {
     const int64_t milliseconds = value.date().milliseconds, fraction = (milliseconds % 1000 + 1000) % 1000;
     return instant((milliseconds - fraction) / 1000, fraction, 3);
@@ -98,7 +88,7 @@ public:
       throw systemError("write", path_);
     std::vector<std::string> fields;
     for (const std::string &name : setup.settings["names"].texts())
-      fields.push_back(cat("{\"name\":", jsonString(name), ",\"type\":\"", typeName(types_[fields.size()]), "\"}"));
+      fields.push_back(cat("{\"name\":", quotedLiteral(name), ",\"type\":\"", typeName(types_[fields.size()]), "\"}"));
     writeAll(file_.get(), cat("{\"fields\":[", join(fields, ","), "]}\n"), path_);
   }
 

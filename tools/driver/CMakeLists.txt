@@ -2,7 +2,7 @@ add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp installation.cp
 target_link_libraries(ktrc_driver_common PUBLIC ktrc_runtime)
 
 # `ktrc` itself is small and static, so that a cached run loads neither LLVM nor Xerces.
-add_executable(ktrc launcher.cpp)
+add_executable(ktrc launcher.cpp bench.cpp bench_report.cpp measure.cpp)
 target_link_libraries(ktrc PRIVATE ktrc_driver_common -static-libstdc++ -static-libgcc)
 target_compile_definitions(ktrc PRIVATE KTRC_VERSION="${PROJECT_VERSION}")
 add_dependencies(ktrc ktrc-compiler)

@@ -16,9 +16,10 @@ struct Compiled {
   std::map<std::string, std::string> files;
   std::vector<std::string> boundNames;
   std::string warnings;
+  std::vector<std::string> changingSteps;
 };
 
 /// Reads the command's file, runs the passes on it, and prints the diagnostics.
-Compiled compile(const CommandLine &command, const std::vector<std::string> &passes);
+Compiled compile(const CommandLine &command, const std::vector<std::string> &passes, bool countsRows = false);
 
 } // namespace ktrc::driver

@@ -1,4 +1,5 @@
-// `ktrc`: runs a cached executable itself, and hands all else to the compiler.
+// `ktrc`: runs cached executables and benchmarks itself, and hands all else to the compiler.
+#include "tools/driver/bench.h"
 #include "tools/driver/cache.h"
 #include "tools/driver/installation.h"
 
@@ -14,6 +15,8 @@ int main(int count, char **words) {
       return std::puts("ktrc " KTRC_VERSION), rt::Success;
     if (arguments.takeFlag("run") && !arguments.takeFlag("--help"))
       Cache(CommandLine(arguments)).runIfCached();
+    else if (arguments.takeFlag("bench") && !arguments.takeFlag("--help"))
+      return bench(arguments);
     become(compilerPath(), {words + 1, words + count});
   });
 }

@@ -14,16 +14,23 @@ static int build(rt::Arguments &arguments) {
   const std::map<std::string, codegen::Listing> listings = {
       {"plan", codegen::Listing::Plan}, {"llvm", codegen::Listing::Llvm}, {"asm", codegen::Listing::Assembly}};
   std::optional<std::string> output, form;
+  bool countsRows = false, refusesChanges = false;
   const CommandLine command(arguments, [&] {
-    return arguments.peek() == "-o" ? (output = arguments.takeOption("-o")).has_value()
-                                    : arguments.peek().starts_with("--emit") && (form = arguments.takeOption("--emit"));
+    for (auto [name, value] : {std::pair("-o", &output), std::pair("--emit", &form)})
+      if (std::optional<std::string> given = arguments.takeOption(name))
+        return *value = given, true;
+    return (arguments.takeFlag("--count-rows") && (countsRows = true)) ||
+           (arguments.takeFlag("--refuse-changes") && (refusesChanges = true));
   });
   if (form && form != "ir" && !listings.contains(*form))
     throw UsageError("--emit takes ir, plan, llvm or asm, not ", rt::quote(*form));
   if (const std::string name = rt::baseName(command.file); !form && !output)
     output = name.substr(0, name.rfind('.'));
 
-  const Compiled compiled = compile(command, ir::defaultPasses());
+  const Compiled compiled = compile(command, ir::defaultPasses(), countsRows);
+  if (refusesChanges && !compiled.changingSteps.empty())
+    throw rt::Error("step ", rt::quote(compiled.changingSteps.front()),
+                    " changes a database, a service or other files; ktrc bench repeats that only with --allow-changes");
   for (const auto &[source, bytes] : compiled.files)
     if (output && rt::absolutePath(*output) == rt::absolutePath(source))
       throw UsageError("the output would replace the source file ", rt::quote(source));
