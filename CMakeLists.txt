@@ -16,8 +16,9 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(XercesC REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
+# Clang 19 calls libstdc++ 12's own std::stable_sort deprecated.
 add_compile_options(-O1 -march=x86-64-v2 -ffp-contract=off
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missing-field-initializers>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missing-field-initializers;-Wno-deprecated-declarations>")
 add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
 
 add_subdirectory(tools/scan)
