@@ -4,6 +4,8 @@
 #include "tools/driver/installation.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <ctime>
 #include <fcntl.h>
 #include <ftw.h>
 #include <sys/resource.h>
