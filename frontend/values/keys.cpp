@@ -25,20 +25,27 @@ ExprPtr equalityKey(const Step &step, ExprPtr value) {
   return asKey(ir::call("identity_of_string", {std::move(value), ir::boolean(emptyIsNull(step))}));
 }
 
-ExprPtr orderedKey(const Step &step, const std::vector<Column> &columns) {
+template <class KeyOf>
+static ExprPtr joinKeys(const Step &step, const std::vector<Column> &columns, KeyOf keyOf) {
   std::vector<ExprPtr> pieces;
   pieces.reserve(columns.size());
   for (const Column &column : columns)
-    pieces.push_back(orderedKey(step, valueOf(step, column), column.sort));
+    pieces.push_back(keyOf(valueOf(step, column), column.sort));
   return ir::concat(std::move(pieces), Type::Binary);
 }
 
+ExprPtr orderedKey(const Step &step, const std::vector<Column> &columns) {
+  return joinKeys(step, columns, [&](const ExprPtr &value, SortFlags flags) { return orderedKey(step, value, flags); });
+}
+
 ExprPtr equalityKey(const Step &step, const std::vector<Column> &columns) {
-  std::vector<ExprPtr> pieces;
-  pieces.reserve(columns.size());
-  for (const Column &column : columns)
-    pieces.push_back(equalityKey(step, valueOf(step, column)));
-  return ir::concat(std::move(pieces), Type::Binary);
+  return joinKeys(step, columns, [&](const ExprPtr &value, SortFlags) { return equalityKey(step, value); });
+}
+
+ExprPtr groupingKey(const Step &step, const std::vector<Column> &columns) {
+  return joinKeys(step, columns, [&](const ExprPtr &value, SortFlags flags) {
+    return flags.ignoresCase || flags.collator ? orderedKey(step, value, flags) : equalityKey(step, value);
+  });
 }
 
 } // namespace ktrc::frontend

@@ -16,4 +16,7 @@ ExprPtr orderedKey(const Step &step, ExprPtr value, const SortFlags &flags);
 ExprPtr equalityKey(const Step &step, const std::vector<Column> &columns);
 ExprPtr equalityKey(const Step &step, ExprPtr value);
 
+/// Equal exactly when orderedKey is, and cheaper where the flags allow.
+ExprPtr groupingKey(const Step &step, const std::vector<Column> &columns);
+
 } // namespace ktrc::frontend

@@ -1,18 +1,20 @@
 #include "runtime/functions/keys.h"
 
+#include "runtime/text/unicode.h"
+
 #include <algorithm>
 
 namespace ktrc::rt {
 
 void keys::appendText(TextBuilder &out, Text text, bool descending, bool ignoresCase) {
   const size_t start = out.size();
-  out.append(text);
+  ignoresCase ? appendFolded(out, text) : out.append(text);
   char *end = out.reserve(0);
   // The last step runs into the builder's slack.
   for (char *at = end - (out.size() - start); at < end; at += sizeof(Lanes)) {
     Lanes bytes;
     std::memcpy(&bytes, at, sizeof bytes);
-    bytes = encodeText(ignoresCase ? lowerAscii(bytes) : bytes) ^ static_cast<uint8_t>(inversion(descending));
+    bytes = encodeText(bytes) ^ static_cast<uint8_t>(inversion(descending));
     std::memcpy(at, &bytes, sizeof bytes);
   }
 }
