@@ -20,7 +20,7 @@ KTRC_FUNCTION inline void lowerCase(TextBuilder &out, Text text) {
     appendLowerCase(out, text);
 }
 
-/// Texts that are equal but for case have the same fold, and folds sort by their bytes as compareIgnoringCase does.
+/// Texts that are equal but for case have the same fold.
 KTRC_FUNCTION inline void foldedCase(TextBuilder &out, Text text) {
   if (ShortText ascii; ascii.loadAscii(text)) [[likely]]
     ascii.appendSwitchingCase(out, 'A');

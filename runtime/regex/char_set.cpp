@@ -28,7 +28,8 @@ CharSet CharSet::ofRange(Range range, unsigned flags) {
     return set;
   const auto has = [&](char32_t c) { return c >= range.first && c <= range.last; };
   const auto addIfOtherCase = [&](char32_t c) {
-    if (range.first == range.last ? foldCase(c) == foldCase(range.first) : has(toUpper(c)) || has(foldCase(c)))
+    const char32_t upper = toUpper(c), lower = toLower(upper);
+    if (range.first == range.last ? lower == toLower(toUpper(range.first)) : has(upper) || has(lower))
       set.ranges_.push_back({c, c});
   };
   if (flags & UnicodeCase)
@@ -57,9 +58,9 @@ void CharSet::normalize() {
   std::vector<Range> merged;
   for (Range range : ranges_) {
     // Valid UTF-8 has no surrogates, and PCRE2 refuses one as the end of a range.
-    if (range.first >= firstSurrogate && range.first <= lastSurrogate)
+    if (isSurrogate(range.first))
       range.first = lastSurrogate + 1;
-    if (range.last >= firstSurrogate && range.last <= lastSurrogate)
+    if (isSurrogate(range.last))
       range.last = firstSurrogate - 1;
     if (range.first > range.last)
       continue;

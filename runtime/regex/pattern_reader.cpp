@@ -115,9 +115,9 @@ char32_t PatternReader::escapedCharacter() {
   case 'u': {
     const char32_t high = hexadecimal(4);
     const size_t afterHigh = at_;
-    if (high >> 10 == 0xD800 >> 10 && acceptRaw("\\u"))
-      if (const char32_t low = hexadecimal(4); low >> 10 == 0xDC00 >> 10)
-        return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+    if (acceptRaw("\\u"))
+      if (const std::optional<char32_t> joined = joinSurrogates(high, hexadecimal(4)))
+        return *joined;
     at_ = afterHigh;
     return high;
   }

@@ -32,18 +32,19 @@ char32_t toLower(char32_t c) {
 
 char32_t toTitle(char32_t c) { return c <= sharpS ? toUpper(c) : utf8proc_totitle(static_cast<int32_t>(c)); }
 
-char32_t foldCase(char32_t c) { return toLower(c < 0x80 ? c : toUpper(c)); }
+char32_t foldCase(char32_t c) { return c > 0xFFFF ? c : toLower(c < 0x80 ? c : toUpper(c)); }
 
 void appendFolded(TextBuilder &out, Text text) {
   forEachCodePoint(text, [&](char32_t c) { appendCodePoint(out, foldCase(c)); });
 }
 
 int compareFolded(Text a, Text b) {
+  const auto rank = [](char32_t c) { return c >= 0xE000 && c <= 0xFFFF ? c + 0x110000 : c; };
   const char *left = a.begin(), *right = b.begin();
   while (left < a.end() && right < b.end()) {
     const char32_t x = nextCodePoint(left), y = nextCodePoint(right);
     if (x != y && foldCase(x) != foldCase(y))
-      return foldCase(x) < foldCase(y) ? -1 : 1;
+      return rank(foldCase(x)) < rank(foldCase(y)) ? -1 : 1;
   }
   return (left < a.end()) - (right < b.end());
 }

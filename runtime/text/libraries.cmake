@@ -1,1 +1,1 @@
-runtime_libraries(libutf8proc.a)
+runtime_libraries(libutf8proc.a libmd.a libz.a)

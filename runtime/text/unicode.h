@@ -38,6 +38,24 @@ void forEachCodePoint(Text text, Visit visit) {
 
 void appendCodePoint(TextBuilder &out, char32_t c);
 
+/// Calls `visit` with each UTF-16 unit.
+template <class Visit>
+void forEachUnit(Text text, Visit visit) {
+  forEachCodePoint(text, [&](char32_t c) {
+    if (c > 0xFFFF)
+      visit(static_cast<char16_t>(0xD7C0 + (c >> 10)));
+    visit(static_cast<char16_t>(c > 0xFFFF ? 0xDC00 | (c & 0x3FF) : c));
+  });
+}
+
+inline bool isSurrogate(char32_t c) { return c >> 11 == 0xD800 >> 11; }
+/// The character that two UTF-16 units make, if they are a pair.
+inline std::optional<char32_t> joinSurrogates(char32_t high, char32_t low) {
+  if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10)
+    return std::nullopt;
+  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
 size_t utf16Length(Text text);
 /// The byte offset of a position, or the text's size if it is shorter. A surrogate pair is never split: a position
 /// inside one stands for its end.
@@ -49,9 +67,10 @@ inline Text substring(Text text, size_t begin, size_t end) {
 
 /// The sign of String.compareTo, which puts characters beyond U+FFFF before U+E000.
 int compareUtf16(Text a, Text b);
-/// The sign of String.compareToIgnoreCase: the byte order of the folded texts.
+/// The sign of String.compareToIgnoreCase: the order, by compareUtf16, of the folded texts.
 int compareFolded(Text a, Text b);
-/// The lower case of the upper case, by which Java compares without regard to case.
+/// The lower case of the upper case, by which Java compares without regard to case. Java 8 does that one UTF-16
+/// unit at a time, so characters beyond U+FFFF stay as they are.
 char32_t foldCase(char32_t c);
 void appendFolded(TextBuilder &out, Text text);
 
