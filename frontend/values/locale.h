@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/step.h"
+#include "runtime/time/calendar.h"
 
 namespace ktrc::frontend {
 
@@ -14,13 +15,6 @@ struct NumberSymbols {
   std::string notANumber;
 };
 
-struct WeekRules {
-  /// 1 for Sunday to 7 for Saturday.
-  int firstDay;
-  /// How many days of a year or month its first week must have.
-  int minimalDays;
-};
-
 struct DateNames {
   /// From January. Some languages inflect a month in a date, and have other names for one that stands alone.
   std::vector<std::string> months, shortMonths, loneMonths, loneShortMonths;
@@ -28,6 +22,11 @@ struct DateNames {
   std::vector<std::string> days, shortDays;
   /// AM and PM; BC and AD.
   std::vector<std::string> halfDays, eras;
+};
+
+/// What Java 8 has for some locales, whose names are separated by spaces.
+struct LocaleFact {
+  std::string_view locales, value;
 };
 
 struct Locale {
@@ -42,8 +41,12 @@ struct Locale {
   /// "pt_BR", or "pt".
   std::string name() const { return country.empty() ? language : language + "_" + country; }
   NumberSymbols numberSymbols() const;
-  WeekRules weekRules() const;
+  rt::WeekRules weekRules() const;
   DateNames dateNames() const;
+
+private:
+  /// A locale inherits from its language.
+  std::optional<std::string> lookUp(std::span<const LocaleFact> facts) const;
 };
 
 } // namespace ktrc::frontend

@@ -1,0 +1,1 @@
+runtime_libraries(libabsl_time_zone.a libabsl_civil_time.a)
