@@ -37,6 +37,18 @@ Failed failBeyondInteger(Frame &frame, double value) {
   return frame.fail("the Number ", javaNumberText(value), " is beyond the range of an Integer");
 }
 
+Checked<BigNumber> fn::numberToBigNumber(Frame &frame, double value) {
+  if (!__builtin_isfinite(value))
+    return frame.fail("the Number ", javaNumberText(value), " cannot be a BigNumber");
+  return big::fromNumber(frame.text, value);
+}
+
+Checked<int64_t> fn::bigNumberToInteger(Frame &frame, BigNumber value) {
+  if (const std::optional<int64_t> integer = big::toInteger(value))
+    return *integer;
+  return frame.fail("the BigNumber ", big::plainText(value), " is beyond the range of an Integer");
+}
+
 Checked<bool> readBoolean(Frame &frame, Text text) {
   const Text word = fn::trimEnd(fn::trimStart(text));
   const auto isOneOf = [&](std::initializer_list<Text> words) {

@@ -1,6 +1,7 @@
 // Conversions between types that need no mask, and the treatment of blank text that precedes a conversion.
 #pragma once
 
+#include "runtime/value/big_number.h"
 #include "runtime/value/function.h"
 
 namespace ktrc::rt {
@@ -68,6 +69,16 @@ KTRC_FUNCTION inline Checked<int64_t> numberToInteger(Frame &frame, double value
   const double below = __builtin_floor(value);
   return truncateToInteger(frame, below + (value - below >= 0.5));
 }
+
+KTRC_FUNCTION inline BigNumber integerToBigNumber(Frame &frame, int64_t value) {
+  return big::fromInteger(frame.text, value);
+}
+/// Goes by the Number's text.
+KTRC_FUNCTION Checked<BigNumber> numberToBigNumber(Frame &frame, double value);
+KTRC_FUNCTION inline bool bigNumberToBoolean(BigNumber value) { return big::sign(value) != 0; }
+/// Cuts the fraction off.
+KTRC_FUNCTION Checked<int64_t> bigNumberToInteger(Frame &frame, BigNumber value);
+KTRC_FUNCTION inline double bigNumberToNumber(BigNumber value) { return big::toNumber(value); }
 
 KTRC_FUNCTION inline int64_t dateToInteger(Date value) { return value.milliseconds; }
 KTRC_FUNCTION inline Date integerToDate(int64_t milliseconds) { return {milliseconds}; }

@@ -14,4 +14,19 @@ Checked<double> fn::parseJavaNumber(Frame &frame, Text text) {
   return frame.fail(quote(text), " is not a Number");
 }
 
+Checked<BigNumber> fn::parseJavaBigNumber(Frame &frame, Text text) {
+  if (const std::optional<BigNumber> value = big::parse(frame.text, text))
+    return *value;
+  return frame.fail(quote(text), " is not a BigNumber");
+}
+
+void fn::formatBigNumber(TextBuilder &out, BigNumber value, const NumberMask &mask) {
+  const auto word = static_cast<int64_t>(big::lowBits(value));
+  if (big::isSmall(value) && word == big::lowBits(value) && writeShort(out, word, big::scale(value), mask))
+    return;
+  Decimal number;
+  big::toDecimal(value, number);
+  writeMasked(out, number, mask);
+}
+
 } // namespace ktrc::rt

@@ -69,6 +69,19 @@ double Decimal::toNumber() const {
   return negative ? -magnitude : magnitude;
 }
 
+void Decimal::writePlain(TextBuilder &out, int64_t integerDigits, int64_t decimals) const {
+  char *end = out.reserve(std::max<int64_t>(integerDigits, 0) + std::max<int64_t>(decimals, 0) + 3);
+  if (negative)
+    *end++ = '-';
+  for (int64_t i = std::min<int64_t>(integerDigits - 1, 0); i < integerDigits; ++i)
+    *end++ = at(i);
+  if (decimals > 0)
+    *end++ = '.';
+  for (int64_t i = 0; i < decimals; ++i)
+    *end++ = at(integerDigits + i);
+  out.advanceTo(end);
+}
+
 /// The zero of each run of ten digits that Java 8 knows in the basic plane, ASCII apart.
 static constexpr char16_t zeros[] = {0x0660, 0x06F0, 0x07C0, 0x0966, 0x09E6, 0x0A66, 0x0AE6, 0x0B66, 0x0BE6,
                                      0x0C66, 0x0CE6, 0x0D66, 0x0E50, 0x0ED0, 0x0F20, 0x1040, 0x1090, 0x17E0,

@@ -36,6 +36,8 @@ public:
   /// Nothing if it is beyond 64 bits. A fraction is cut off.
   std::optional<int64_t> toInteger() const;
   double toNumber() const;
+  /// Writes the sign and the digits as if `integerDigits` came before the point.
+  void writePlain(TextBuilder &out, int64_t integerDigits, int64_t decimals) const;
 
   bool negative = false;
   /// How many digits come before the decimal point. It may be negative, or more than there are.

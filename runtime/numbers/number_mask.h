@@ -51,12 +51,8 @@ void writeMasked(TextBuilder &out, double value, const NumberMask &mask);
 /// The number is rounded in place.
 void writeMasked(TextBuilder &out, Decimal &number, const NumberMask &mask);
 
-enum class Reading : uint8_t { Finite, Infinite, NotANumber, Malformed, MisplacedGrouping };
-
-Reading readMasked(Text text, const NumberMask &mask, Decimal &number);
 Checked<int64_t> readMaskedInteger(Frame &frame, Text text, const NumberMask &mask);
 Checked<double> readMaskedNumber(Frame &frame, Text text, const NumberMask &mask);
-/// `type` is a name with its article, such as "an Integer".
-Failed failToRead(Frame &frame, Text text, Text type, const NumberMask &mask, Reading reading);
+Checked<BigNumber> readMaskedBigNumber(Frame &frame, Text text, const NumberMask &mask);
 
 } // namespace ktrc::rt

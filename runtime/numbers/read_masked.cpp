@@ -1,8 +1,11 @@
 #include "runtime/numbers/number_mask.h"
+#include "runtime/value/big_number.h"
 
 #include <cmath>
 
 namespace ktrc::rt {
+
+enum class Reading : uint8_t { Finite, Infinite, NotANumber, Malformed, MisplacedGrouping };
 
 /// Takes the digits and symbols between the prefix and the suffix.
 static Reading takeMagnitude(Text &text, const NumberMask &mask, Decimal &number) {
@@ -42,7 +45,7 @@ static void takeAffix(Text &text, const PlanText<127> (&affixes)[2], bool (&poss
     text.remove_prefix(affixes[possible[1]].size);
 }
 
-Reading readMasked(Text text, const NumberMask &mask, Decimal &number) {
+static Reading readMasked(Text text, const NumberMask &mask, Decimal &number) {
   Reading reading = Reading::NotANumber;
   if (!takeToken(text, mask.notANumber.text())) {
     bool possible[2] = {true, true};
@@ -57,7 +60,7 @@ Reading readMasked(Text text, const NumberMask &mask, Decimal &number) {
   return text.empty() || mask.lenient ? reading : Reading::Malformed;
 }
 
-Failed failToRead(Frame &frame, Text text, Text type, const NumberMask &mask, Reading reading) {
+static Failed failToRead(Frame &frame, Text text, Text type, const NumberMask &mask, Reading reading) {
   if (reading == Reading::MisplacedGrouping)
     return frame.fail(quote(text), " is not ", type, ": the last grouping symbol ", quote(mask.grouping.text()),
                       " must be followed by ", mask.groupSize, " digits");
@@ -89,6 +92,23 @@ Checked<double> readMaskedNumber(Frame &frame, Text text, const NumberMask &mask
   // A percentage is divided in binary, after it has been read.
   number.point += mask.shift;
   return number.toNumber() / mask.multiplier();
+}
+
+Checked<BigNumber> readMaskedBigNumber(Frame &frame, Text text, const NumberMask &mask) {
+  Decimal number;
+  const Reading reading = readMasked(text, mask, number);
+  if (reading != Reading::Finite && !readDecimal(text, number))
+    return failToRead(frame, text, "a BigNumber", mask, reading);
+  // Dividing by 100 adds only the decimals that it must.
+  for (int i = 0; reading == Reading::Finite && i < mask.shift; ++i) {
+    if (number.size() == 0)
+      ++number.point;
+    else if (number.digits().ends_with('0'))
+      number.resize(number.size() - 1);
+  }
+  if (const std::optional<BigNumber> value = big::fromDecimal(frame.text, number))
+    return *value;
+  return frame.fail(quote(text), " has more than ", big::limit, " digits");
 }
 
 } // namespace ktrc::rt

@@ -138,6 +138,17 @@ inline char *putGroupedDigits(char *out, uint64_t spread, int least, char symbol
   return writeShort(out, value < 0, value < 0 ? -static_cast<uint64_t>(value) : value, 0, mask.leastDecimals, mask);
 }
 
+/// Writes a decimal number that needs no rounding.
+inline bool writeShort(TextBuilder &out, int64_t unscaled, int scale, const NumberMask &mask) {
+  if (scale < 0 || scale > mask.mostDecimals || scale > shortDecimals || !mask.isShort)
+    return false;
+  const auto tenTo = [](int power) { return static_cast<uint64_t>(powersOfTen[power]); };
+  const uint64_t digits = unscaled < 0 ? -static_cast<uint64_t>(unscaled) : unscaled;
+  const int decimals = scale > mask.leastDecimals ? scale : mask.leastDecimals;
+  return writeShort(out, unscaled < 0, digits / tenTo(scale), digits % tenTo(scale) * tenTo(decimals - scale), decimals,
+                    mask);
+}
+
 [[gnu::always_inline]] inline bool writeShort(TextBuilder &out, double value, const NumberMask &mask) {
   const int decimals = mask.mostDecimals < shortDecimals ? mask.mostDecimals : shortDecimals;
   const double scale = powersOfTen[decimals], magnitude = __builtin_fabs(value), scaled = magnitude * scale;

@@ -4,6 +4,7 @@
 #include "runtime/base/text_cursor.h"
 #include "runtime/engine/operator.h"
 #include "runtime/io/staged_file.h"
+#include "runtime/value/big_number.h"
 
 #include <charconv>
 #include <cmath>
@@ -60,7 +61,7 @@ std::string json(Type type, Value value) {
   case Type::Number:
     return jsonNumber(value.number());
   case Type::BigNumber:
-    throw Error("a tap of a BigNumber is not supported");
+    return jsonString(big::plainText(value.bigNumber()));
   case Type::String:
     return quotedLiteral(value.text());
   case Type::Binary:

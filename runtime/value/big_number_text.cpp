@@ -1,0 +1,52 @@
+// The conversions of BigNumbers that go by way of their digits.
+#include "runtime/base/strings.h"
+#include "runtime/value/big_number.h"
+
+namespace ktrc::rt::big {
+
+BigNumber fromNumber(TextBuilder &arena, double value) {
+  arena.begin();
+  writeJavaNumber(arena, value);
+  return parse(arena, arena.current()).value_or(BigNumber());
+}
+
+std::optional<BigNumber> parse(TextBuilder &arena, Text text) {
+  Decimal number;
+  return readDecimal(text, number) ? fromDecimal(arena, number) : std::nullopt;
+}
+
+std::optional<int64_t> toInteger(BigNumber value) {
+  Decimal number;
+  toDecimal(value, number);
+  return number.toInteger();
+}
+
+double toNumber(BigNumber value) {
+  Decimal number;
+  toDecimal(value, number);
+  return number.toNumber();
+}
+
+void writePlain(TextBuilder &out, BigNumber value) {
+  Decimal number;
+  toDecimal(value, number);
+  number.writePlain(out, number.size() == 0 ? std::min<int64_t>(number.point, 0) : number.point, scale(value));
+}
+
+void writeJava(TextBuilder &out, BigNumber value) {
+  Decimal number;
+  toDecimal(value, number);
+  const int64_t exponent = std::max<int64_t>(number.size(), 1) - 1 - scale(value);
+  if (scale(value) >= 0 && exponent >= -6)
+    return writePlain(out, value);
+  number.writePlain(out, 1, number.size() - 1);
+  out.append(cat(exponent < 0 ? "E" : "E+", exponent));
+}
+
+std::string plainText(BigNumber value) {
+  TextBuilder text;
+  writePlain(text, value);
+  return std::string(text.current());
+}
+
+} // namespace ktrc::rt::big
