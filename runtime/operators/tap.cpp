@@ -61,7 +61,7 @@ std::string json(Type type, Value value) {
   case Type::Number:
     return jsonNumber(value.number());
   case Type::BigNumber:
-    return jsonString(big::plainText(value.bigNumber()));
+    return '"' + big::plainText(value.bigNumber()) + '"';
   case Type::String:
     return quotedLiteral(value.text());
   case Type::Binary:
