@@ -1,0 +1,1 @@
+runtime_libraries(libz.a libsnappy.a libxml2.so)
