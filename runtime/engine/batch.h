@@ -35,8 +35,10 @@ public:
   /// may be copied and kept; otherwise it is valid until `consume` returns. A null handle gives null fields.
   Value carried(size_t row) const {
     const Value *fields = (*this)[row] + layout_->visible;
-    return layout_->packed ? *fields : Value(Text(reinterpret_cast<const char *>(fields), 0));
+    return layout_->packed ? *fields : handleOf(fields);
   }
+  /// The handle of carried fields that are not packed.
+  static Value handleOf(const Value *fields) { return Text(reinterpret_cast<const char *>(fields), 0); }
 
   /// Room for one more row, which counts once it is committed.
   Value *reserveRow() {

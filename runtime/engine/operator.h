@@ -41,6 +41,10 @@ public:
   /// Lets later blocks have their turn early. In `consume` it has no effect while more of the block may come.
   void endTurn() const;
 
+  /// Makes this block the last, without failing the run. With `drains`, operators that have collected rows still give
+  /// them. Only for an operator whose `mayStop` is true.
+  void stopRun(bool drains) const;
+
 private:
   Worker &worker_;
   size_t node_;
@@ -69,6 +73,9 @@ public:
   virtual void produce(const Task &) {}
   /// Where a row of the batch that `produce` last made comes from, as "FILE:LINE", for an error message.
   virtual std::string locate(const Task &, size_t /*row*/) { return {}; }
+
+  /// If so, a block reaches no operator until the earlier blocks have passed this one.
+  virtual bool mayStop() const { return false; }
 
   /// After its last block has passed through everything downstream. Whatever can fail should be done here.
   virtual void close() {}

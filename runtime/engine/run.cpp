@@ -91,6 +91,10 @@ void Run::prepare() {
 
 void Run::drain(size_t node) {
   drained_ = false;
+  stoppers_.clear();
+  for (size_t reached : plan_.nodes[node].downstream)
+    if (operators_[reached] && operators_[reached]->mayStop())
+      stoppers_.push_back(reached);
   context_.pool.run([&](int thread) {
     if (!workers_[thread])
       workers_[thread] = std::make_unique<Worker>(*this, thread);

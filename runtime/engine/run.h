@@ -58,6 +58,10 @@ private:
   std::mutex claimMutex_, failureMutex_;
   int64_t lastBlock_ = 0;
   bool drained_ = false;
+  /// The operators that may stop the run, among those that the current blocks reach.
+  std::vector<size_t> stoppers_;
+  /// The blocks after which the sources, and all operators, make no more.
+  std::atomic<int64_t> sourcesStop_ = Turns::noBlock, operatorsStop_ = Turns::noBlock;
   std::string failure_;
 };
 

@@ -12,7 +12,20 @@ Worker::Worker(Run &run, int thread) : run_(run), plan_(run.plan_), thread_(thre
       nodes_[node].outputs.push_back(&edges_[edge]);
 }
 
+bool Worker::isPastStop() const {
+  return block_ > (plan_.nodes[source_].inputs.empty() ? run_.sourcesStop_ : run_.operatorsStop_);
+}
+
+/// Whether an earlier block has stopped the run, so that this one must leave no trace.
+bool Worker::isCancelled() {
+  for (size_t stopper : run_.stoppers_)
+    run_.turns_.await(thread_, stopper);
+  return isPastStop();
+}
+
 void Worker::fail(std::string message) {
+  if (isCancelled())
+    throw Stop();
   failed_ = true;
   run_.recordFailure(block_, std::move(message));
 }
@@ -34,7 +47,8 @@ bool Worker::claimBlock() {
   block_ = ++run_.lastBlock_;
   run_.turns_.start(thread_, block_);
   run_.drained_ = true;
-  guarded(source_, [&] { run_.drained_ = !run_.operators_[source_]->claim(Task(*this, source_)); });
+  if (!isPastStop())
+    guarded(source_, [&] { run_.drained_ = !run_.operators_[source_]->claim(Task(*this, source_)); });
   return !run_.drained_;
 }
 
@@ -51,7 +65,9 @@ void Worker::drain(size_t source) {
       carryDownstream(source, true);
     }
   } catch (const Stop &) {
-    // The failure is on record with the run.
+    // A failure is on record with the run. After a stop, other operators may yet be drained.
+    for (Batch &batch : edges_)
+      batch.clear();
   }
   run_.turns_.finish(thread_);
 }
@@ -77,6 +93,8 @@ void Worker::visit(size_t node) {
     nodes_[node].frame.joined.clear();
     if (plan.kernel)
       runKernel(node, batch);
+    else if (isCancelled())
+      throw Stop();
     else
       guarded(node, [&] { run_.operators_[node]->consume(Task(*this, node), input, batch); });
     batch.clear();
@@ -122,6 +140,13 @@ void Task::awaitTurn() const {
   const Profile::Charge charge(worker_.run_.profile_, worker_.thread_, worker_.run_.profile_.waiting());
   if (!worker_.run_.turns_.await(worker_.thread_, node_))
     throw Worker::Stop();
+}
+
+void Task::stopRun(bool drains) const {
+  Run &run = worker_.run_;
+  run.sourcesStop_ = std::min(run.sourcesStop_.load(), block());
+  if (!drains)
+    run.operatorsStop_ = block();
 }
 
 void Task::endTurn() const {

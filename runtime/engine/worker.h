@@ -18,6 +18,8 @@ private:
   struct Stop {};
 
   bool claimBlock();
+  bool isPastStop() const;
+  bool isCancelled();
   void carryDownstream(size_t from, bool blockEnds);
   void visit(size_t node);
   void runKernel(size_t node, const Batch &input);
