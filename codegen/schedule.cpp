@@ -6,6 +6,22 @@
 namespace ktrc::codegen {
 namespace {
 
+/// Whether the origin is the step `name` in the same transformation as `neighbour`, or lies in that step's mapping.
+bool isInStep(const ir::Origin &origin, const ir::Origin &neighbour, const std::string &name) {
+  const size_t depth = neighbour.callers.size();
+  return origin.callers.size() >= depth &&
+         std::equal(neighbour.callers.begin(), neighbour.callers.end(), origin.callers.begin()) &&
+         (origin.callers.size() > depth ? origin.callers[depth] : origin.step) == name;
+}
+
+bool worksFor(const Node &node, const ir::Origin &neighbour, const std::string &step) {
+  for (const auto &[stream, consumers] : node.kernel.consumers)
+    for (const Consumer &consumer : consumers)
+      if (consumer.op && isInStep(*consumer.op->origin, neighbour, step))
+        return true;
+  return isInStep(*node.origin, neighbour, step);
+}
+
 class Scheduler {
 public:
   explicit Scheduler(Pipelines &pipelines)
@@ -16,6 +32,9 @@ public:
   }
 
   Schedule schedule() {
+    for (size_t node = 0; node < nodes_.size(); ++node)
+      if (nodes_[node].name == "hold")
+        waitForSteps(node);
     for (size_t node = 0, count = nodes_.size(); node < count; ++node)
       for (size_t input = 1; input < nodes_[node].inputs.size(); ++input)
         sequence(node, input);
@@ -52,6 +71,13 @@ private:
       for (size_t writer : writers_[edge])
         addAfterPredecessors(writer, placed, order);
     order.push_back(node);
+  }
+
+  void waitForSteps(size_t hold) {
+    for (const std::string &step : nodes_[hold].settings["after"].texts())
+      for (size_t other = 0; other < nodes_.size(); ++other)
+        if (worksFor(nodes_[other], *nodes_[hold].origin, step))
+          waitsFor_[hold].push_back(other);
   }
 
   /// Makes whatever feeds an input wait until the input before it has ended.

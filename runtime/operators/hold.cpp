@@ -1,48 +1,48 @@
 // `hold`: keeps every row of its input, and gives them back in order when the input has ended. The scheduler puts one
 // where rows would reach an operator's later input before its earlier inputs have ended.
-#include "runtime/engine/operator.h"
-
-#include <deque>
+// Settings: `after`, the steps that the scheduler must also finish first.
+#include "runtime/memory/row_buffer.h"
 
 namespace ktrc::rt {
 namespace {
 
 class Hold : public Operator {
 public:
-  explicit Hold(const OperatorSetup &setup) : types_(setup.inputs[0]->types), claimed_(setup.site) {}
+  explicit Hold(const OperatorSetup &setup)
+      : rows_(std::in_place, setup.site, setup.inputs[0]->types), claimed_(setup.site) {}
 
-  void consume(const Task &task, size_t, const Batch &rows) override {
-    Block block{std::vector<Value>(rows[0], rows[rows.size()]), rows.size()};
-    for (size_t i = 0; i < block.values.size(); ++i)
-      if (Value &value = block.values[i]; isView(types_[i % types_.size()]) && !value.isNull())
-        value = block.text.copy(value.text());
-    task.awaitTurn();
-    blocks_.push_back(std::move(block));
+  void consume(const Task &task, size_t, const Batch &rows) override { rows_->append(task, rows); }
+
+  void endInput(size_t) override {
+    constexpr size_t blockBytes = 256 << 10;
+    rows_->seal();
+    blocks_ = rows_->divide(blockBytes);
   }
 
   bool claim(const Task &task) override {
-    if (blocks_.empty())
-      return false;
-    claimed_[task] = std::move(blocks_.front());
-    blocks_.pop_front();
-    return true;
+    claimed_[task].block = next_;
+    return next_++ < blocks_.size();
   }
 
   void produce(const Task &task) override {
-    task.output().values = claimed_[task].values.data();
-    task.output().count = claimed_[task].rows;
+    RowPage &page = claimed_[task].page;
+    page.load(*rows_, blocks_[claimed_[task].block]);
+    task.output().values = page[0];
+    task.output().count = page.size();
   }
 
+  void close() override { rows_.reset(); }
+
 private:
-  struct Block {
-    std::vector<Value> values;
-    size_t rows = 0;
-    TextBuilder text;
+  struct Claim {
+    size_t block;
+    RowPage page;
   };
 
-  const std::vector<Type> &types_;
-  std::deque<Block> blocks_;
-  PerThread<Block> claimed_;
+  std::optional<RowBuffer> rows_;
+  std::vector<IndexRange> blocks_;
+  size_t next_ = 0;
+  PerThread<Claim> claimed_;
 };
 
 } // namespace
