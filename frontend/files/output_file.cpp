@@ -1,6 +1,7 @@
 #include "frontend/files/output_file.h"
 
 #include "frontend/lowering.h"
+#include "frontend/values/dates.h"
 
 #include <algorithm>
 
@@ -34,7 +35,7 @@ static bool isAwaited(const Lowering &lowering, const std::string &name) {
   return lowering.caller && isAwaited(lowering.caller->lowering, lowering.caller->step);
 }
 
-static std::string readStamp(Xml file) {
+static std::string readStampMask(Xml file) {
   if (file["SpecifyFormat"].flag() && !file["date_time_format"].text().empty())
     return file["date_time_format"].text();
   return rt::cat(file["add_date"].flag() ? "_yyyyMMdd" : "", file["add_time"].flag() ? "_HHmmss" : "");
@@ -46,8 +47,9 @@ Settings readOutputFile(const Step &step, Xml file) {
   // Without partitions, PDI prints the missing partition's id as Java does.
   const std::string suffix =
       rt::cat(file["split"].flag() ? rt::cat("_", step.origin()->copy) : "", file["haspartno"].flag() ? "_null" : "");
+  const std::string stamp = readStampMask(file);
   return {{"name", file["name"].text()},
-          {"stamp", readStamp(file)},
+          {"stamp", stamp.empty() ? Settings() : dateFormatSettings(step, Type::Date, {.mask = stamp})},
           {"suffix", suffix},
           {"extension", file["extention"].text()},
           {"append", file["append"].flag()},

@@ -1,13 +1,14 @@
 #include "runtime/io/file_name.h"
 
 #include "runtime/base/files.h"
+#include "runtime/time/date_format.h"
 
 namespace ktrc::rt {
 
 FileName::FileName(const Settings &settings, const Site &site)
     : settings_(settings), site_(site), suffix_(settings["suffix"].text()) {
-  if (!settings["stamp"].isMissing())
-    throw Error("a date or time in a file name is not supported");
+  if (const Settings &stamp = settings["stamp"]; !stamp.isMissing())
+    suffix_.insert(0, DateFormat(stamp, site).print(currentDate()));
 }
 
 std::string FileName::stemFor(std::string_view name, std::string_view split) const {

@@ -5,7 +5,7 @@
 namespace ktrc::rt {
 
 /// Builds the names of a step's output files, as NAME[STAMP][_COPY][_SPLIT][.EXTENSION]. Settings: `name` and
-/// `extension`, which may hold variables; `stamp`, the date mask for the time of the run; and `suffix`.
+/// `extension`, which may hold variables; `stamp`, the DateFormat for the time of the run; and `suffix`.
 class FileName {
 public:
   FileName(const Settings &settings, const Site &site);

@@ -3,7 +3,7 @@
 // `isSpecial` compares 16 bytes at once. It may flag more than it must, as the exact code runs whenever it flags any.
 #pragma once
 
-#include "runtime/value/text_builder.h"
+#include "runtime/text/unicode.h"
 
 namespace ktrc::rt {
 
@@ -49,6 +49,17 @@ size_t appendPlainPart(TextBuilder &out, Text text, IsSpecial isSpecial) {
   done = std::min(done, text.size());
   out.advanceTo(to + done);
   return done;
+}
+
+/// Appends the text. `escape(c, offset)` sees each flagged character, and appends a stand-in or gives false.
+template <class IsSpecial, class Escape>
+void appendEscaped(TextBuilder &out, Text text, IsSpecial isSpecial, Escape escape) {
+  for (size_t at = 0; (at += appendPlainPart(out, text.substr(at), isSpecial)) < text.size();) {
+    const char *end = &text[at];
+    if (!escape(nextCodePoint(end), at))
+      out.append(Text(&text[at], end));
+    at = end - text.data();
+  }
 }
 
 } // namespace ktrc::rt

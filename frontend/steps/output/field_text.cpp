@@ -3,6 +3,9 @@
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
 
+#include <xercesc/util/TransService.hpp>
+#include <xercesc/util/XMLChar.hpp>
+
 namespace ktrc::frontend {
 
 Column withFormatOf(Xml field, Column column) {
@@ -13,6 +16,15 @@ Column withFormatOf(Xml field, Column column) {
   return column;
 }
 
+std::string xmlName(const std::string &text, Xml where) {
+  const xercesc::TranscodeFromStr units(reinterpret_cast<const XMLByte *>(text.data()), text.size(), "UTF-8");
+  if (text.empty() || !xercesc::XMLChar1_1::isValidName(units.str(), units.length()))
+    where.fail(rt::cat(rt::quote(text), " is not a valid name for an XML element or attribute"));
+  return text;
+}
+
+std::string xmlNameOfField(Xml field) { return xmlName(field[field["element"].text().empty() ? "name" : "element"]); }
+
 ExprPtr javaText(const Step &step, const ExprPtr &value) {
   switch (value->type) {
   case Type::Boolean:
@@ -20,9 +32,9 @@ ExprPtr javaText(const Step &step, const ExprPtr &value) {
   case Type::BigNumber:
     return ir::call("java_text_of_big_number", {value});
   case Type::Date:
-    return formatDate(step, value, {.mask = "EEE MMM dd HH:mm:ss zzz yyyy", .locale = "en_US"});
+
   case Type::Timestamp:
-    return ir::call("trim_second_fraction", {formatDate(step, value, {.mask = "yyyy-MM-dd HH:mm:ss.SSSSSSSSS"})});
+    return javaDateText(value);
   default:
     return compatibleText(step, {.type = value->type, .stored = value});
   }

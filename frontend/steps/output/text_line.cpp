@@ -7,6 +7,7 @@
 #include "runtime/functions/delimited.h"
 #include "runtime/io/charset.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ktrc::frontend {
@@ -91,11 +92,15 @@ bool TextLine::mayNeedEnclosure(const Cell &cell) const {
     return true;
   if (destination_ == Field || column.type == Type::Binary)
     return false;
-  if (dumps_ || keepsRawText(column) || column.type == Type::Date || column.type == Type::Timestamp)
+  if (dumps_ || keepsRawText(column))
     return true;
+  const std::string triggers = rt::cat(separator_.substr(0, 1), enclosure_.substr(0, 1), "\r\n");
+  if (column.type == Type::Date || column.type == Type::Timestamp)
+    return std::ranges::any_of(triggers,
+                               [&](char byte) { return dateTextMayContain(step_, column.type, column.format, byte); });
   const std::string bytes =
       column.type == Type::Boolean ? "YNtruefals" : bytesOfNumeric(step_, column.type, column.format);
-  return bytes.find_first_of(rt::cat(separator_.substr(0, 1), enclosure_.substr(0, 1), "\r\n")) != std::string::npos;
+  return bytes.find_first_of(triggers) != std::string::npos;
 }
 
 ExprPtr TextLine::enclosed(const Cell &cell, ExprPtr text, bool mayNeedIt) const {

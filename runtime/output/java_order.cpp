@@ -1,0 +1,51 @@
+#include "runtime/output/java_order.h"
+
+#include "runtime/text/utf16.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ktrc::rt {
+
+static uint32_t hashCode(Text text) {
+  uint32_t hash = 0;
+  forEachUtf16Unit(text, [&](char16_t unit) { hash = 31 * hash + unit; });
+  return hash;
+}
+
+std::vector<size_t> hashMapOrder(const std::vector<std::string> &keys) {
+  size_t buckets = 16;
+  while (keys.size() > buckets * 3 / 4)
+    buckets *= 2;
+  std::vector<size_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t key) {
+    const uint32_t hash = hashCode(keys[key]);
+    return std::pair((hash ^ hash >> 16) % buckets, key);
+  });
+  return order;
+}
+
+// Both growing and reading go from the last bucket to the first, and through each from its newest key.
+std::vector<size_t> hashtableOrder(const std::vector<std::string> &keys) {
+  std::vector<std::vector<size_t>> buckets(11);
+  const auto add = [&](size_t key) { buckets[(hashCode(keys[key]) & INT32_MAX) % buckets.size()].push_back(key); };
+  const auto read = [&] {
+    std::vector<size_t> order;
+    for (const std::vector<size_t> &bucket : buckets)
+      order.insert(order.end(), bucket.begin(), bucket.end());
+    std::ranges::reverse(order);
+    return order;
+  };
+  for (size_t key = 0; key < keys.size(); ++key) {
+    if (key >= buckets.size() * 3 / 4) {
+      const std::vector<size_t> earlier = read();
+      buckets.assign(2 * buckets.size() + 1, {});
+      std::ranges::for_each(earlier, add);
+    }
+    add(key);
+  }
+  return read();
+}
+
+} // namespace ktrc::rt

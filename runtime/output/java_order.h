@@ -1,0 +1,13 @@
+// The orders in which Java 8's hash tables give back their keys. PDI's JSON and property files show them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ktrc::rt {
+
+/// Each takes distinct keys in the order in which they were added, and gives their indices.
+std::vector<size_t> hashMapOrder(const std::vector<std::string> &keys);
+std::vector<size_t> hashtableOrder(const std::vector<std::string> &keys);
+
+} // namespace ktrc::rt
