@@ -54,6 +54,11 @@ void fn::removeCharacters(TextBuilder &out, Text text, Text unwanted) {
   appendBytesIf(out, text, [=](char byte) { return (byte != first) & (byte != last); });
 }
 
+int64_t fn::integerOrZero(Text setting) {
+  const int64_t value = toInteger(setting).value_or(0);
+  return value == static_cast<int32_t>(value) ? value : 0;
+}
+
 static void pad(TextBuilder &out, Text text, Text filler, int64_t length, bool atStart) {
   const int64_t missing = length - fn::textLength(text);
   if (missing <= 0 || text.empty() || filler.empty())

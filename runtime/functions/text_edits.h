@@ -15,6 +15,9 @@ KTRC_FUNCTION void removeDigits(TextBuilder &out, Text text);
 /// `unwanted` holds one or two ASCII characters.
 KTRC_FUNCTION void removeCharacters(TextBuilder &out, Text text, Text unwanted);
 
+/// A setting as PDI reads a length or a position: 0 unless it is a 32-bit number.
+KTRC_FUNCTION int64_t integerOrZero(Text setting);
+
 /// Copies of the filler meet the text, and the outermost is cut to fit. An empty text stays empty.
 KTRC_FUNCTION void padStart(TextBuilder &out, Text text, Text filler, int64_t length);
 KTRC_FUNCTION void padEnd(TextBuilder &out, Text text, Text filler, int64_t length);

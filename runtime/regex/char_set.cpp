@@ -101,10 +101,30 @@ CharSet CharSet::operator~() const {
   return rest;
 }
 
-std::optional<char32_t> CharSet::single() const {
-  if (hasOnlyRanges() && ranges_.size() == 1 && ranges_[0].first == ranges_[0].last)
-    return ranges_[0].first;
-  return std::nullopt;
+bool CharSet::isSingles(size_t count) const {
+  const auto isSingle = [](Range range) { return range.first == range.last; };
+  return hasOnlyRanges() && ranges_.size() == count && std::ranges::all_of(ranges_, isSingle);
+}
+
+std::optional<LiteralSearch> CharSet::asLiteral() const {
+  const bool isBothCases = isSingles(2) && ranges_[0].first - 'A' < 26 && ranges_[1].first == toLower(ranges_[0].first);
+  if (!isBothCases && !isSingles(1))
+    return std::nullopt;
+  LiteralSearch literal;
+  appendUtf8(literal.text, ranges_.back().first);
+  literal.caseBits.assign(literal.text.size(), isBothCases ? 0x20 : 0);
+  return literal;
+}
+
+std::optional<ClassSearch> CharSet::asClass() const {
+  const auto isAscii = [](const CharSet &set) { return set.ranges_.empty() || set.ranges_.back().last < 0x80; };
+  if (!hasOnlyRanges() || !(isAscii(*this) || isAscii(~*this)))
+    return std::nullopt;
+  ClassSearch search{};
+  for (const Range range : ranges_)
+    for (char32_t byte = range.first; byte <= std::min<char32_t>(range.last, 0xFF); ++byte)
+      search.hasByte[byte] = true;
+  return search;
 }
 
 static std::string escaped(char32_t c) {
@@ -120,8 +140,8 @@ std::string CharSet::classBody() const {
 }
 
 std::string CharSet::pattern() const {
-  if (const std::optional<char32_t> only = single())
-    return escaped(*only);
+  if (isSingles(1))
+    return classBody();
   // PCRE2 tests a negated class of small characters with a bitmap alone.
   if (hasOnlyRanges() && !ranges_.empty() && ranges_.back().last == lastCodePoint) {
     const std::string excluded = (~*this).classBody();

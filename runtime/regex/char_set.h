@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/regex/regex.h"
+#include "runtime/regex/shortcuts.h"
 
 namespace ktrc::rt {
 
@@ -23,14 +24,17 @@ public:
   CharSet operator&(const CharSet &other) const;
   CharSet operator~() const;
 
-  /// The only member, if there is just one.
-  std::optional<char32_t> single() const;
+  /// The set as a shortcut, if it is simple enough.
+  std::optional<LiteralSearch> asLiteral() const;
+  std::optional<ClassSearch> asClass() const;
   /// A PCRE2 atom that matches one member.
   std::string pattern() const;
 
 private:
   static CharSet ofPattern(std::string atom);
   bool hasOnlyRanges() const { return items_.empty() && atoms_.empty(); }
+  /// Whether it is so many single characters.
+  bool isSingles(size_t count) const;
   std::string classBody() const;
   void normalize();
 

@@ -14,7 +14,6 @@ struct Property {
 };
 
 constexpr Text wordItems = R"(\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control})";
-constexpr Text casedItems = R"(\p{Lowercase}\p{Uppercase}\p{Lt})";
 
 /// The POSIX classes, as pairs of first and last characters.
 constexpr Property asciiClasses[] = {
@@ -141,24 +140,22 @@ const Entry *lookUp(const Entry (&table)[Count], Text name) {
   return found == std::end(table) ? nullptr : found;
 }
 
-CharSet ofItems(Text items, unsigned flags) {
-  if (flags & CaseInsensitive && isAmong(items, R"(\p{Lowercase} \p{Uppercase} \p{Lt})"))
-    items = casedItems;
+CharSet ofItems(Text items) {
   return items.starts_with('^') ? ~CharSet::ofItems(std::string(items.substr(1)))
                                 : CharSet::ofItems(std::string(items));
 }
 
-std::optional<CharSet> plainProperty(Text name, unsigned flags) {
+std::optional<CharSet> plainProperty(Text name) {
   if (isAmong(name, categories))
-    return CharSet::ofItems(flags & CaseInsensitive && isAmong(name, "Lu Ll Lt") ? "\\p{L&}" : cat("\\p{", name, "}"));
+    return CharSet::ofItems(cat("\\p{", name, "}"));
   if (const Property *posix = lookUp(asciiClasses, name)) {
     CharSet set;
     for (size_t i = 0; i < posix->items.size(); i += 2)
-      set |= CharSet::ofRange({char32_t(posix->items[i]), char32_t(posix->items[i + 1])}, flags & CaseInsensitive);
+      set |= {{char32_t(posix->items[i]), char32_t(posix->items[i + 1])}};
     return set;
   }
   const Property *property = lookUp(javaProperties, name);
-  return property ? std::optional(ofItems(property->items, flags)) : std::nullopt;
+  return property ? std::optional(ofItems(property->items)) : std::nullopt;
 }
 
 CharSet block(Text name) {
@@ -184,7 +181,7 @@ CharSet propertyClass(Text name, unsigned flags) {
     if (isAmong(key, "blk block"))
       return block(value);
     if (isAmong(key, "gc general_category"))
-      set = plainProperty(value, flags);
+      set = plainProperty(value);
   } else if (name.starts_with("In")) {
     return block(name.substr(2));
   } else {
@@ -192,8 +189,8 @@ CharSet propertyClass(Text name, unsigned flags) {
     const Text bare = name.substr(prefixed ? 2 : 0);
     const Property *property = lookUp(unicodeProperties, asciiLower(bare));
     if (property && (prefixed || flags & UnicodeClasses))
-      return ofItems(property->items, flags);
-    set = plainProperty(bare, flags);
+      return ofItems(property->items);
+    set = plainProperty(bare);
     if (!set && prefixed)
       return script(bare);
   }
@@ -213,7 +210,7 @@ std::optional<CharSet> shorthandClass(char32_t letter, unsigned flags) {
   case 's':
     return propertyClass("Space", flags);
   case 'w':
-    return flags & UnicodeClasses ? ofItems(wordItems, 0) : propertyClass("Alnum", 0) |= {{'_', '_'}};
+    return flags & UnicodeClasses ? ofItems(wordItems) : propertyClass("Alnum", 0) |= {{'_', '_'}};
   case 'h':
     return CharSet{{'\t', '\t'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x180E, 0x180E},
                    {0x2000, 0x200A}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000}};

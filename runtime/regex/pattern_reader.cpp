@@ -173,25 +173,37 @@ CharSet PatternReader::classMember() {
 CharSet PatternReader::bracketedClass() {
   if (++depth_ > deepestNesting)
     throw Error("classes are nested too deeply");
-  const bool negated = acceptRaw("^");
+  // Java 8 negates neither a nested class nor what follows `&&`.
+  bool negated = acceptRaw("^");
   // An intersection of unions, in which an operand may be left out. A bracket that comes first is a member.
-  std::optional<CharSet> result, operand;
+  std::optional<CharSet> result, operand, excluded;
+  const auto endExclusion = [&] {
+    if (excluded)
+      operand = operand ? *operand & ~*excluded : ~*excluded;
+    excluded.reset();
+  };
   const auto endOperand = [&] {
+    endExclusion();
     if (operand)
       result = result ? *result & *operand : *operand;
     operand.reset();
   };
   for (bool first = true; first || !accept(']'); first = false) {
-    if (peek() == '&' && acceptRaw("&&"))
+    if (peek() == '&' && acceptRaw("&&")) {
       endOperand();
-    else
+      negated = false;
+    } else if (negated && peek() != '[') {
+      excluded = classMember() |= excluded.value_or(CharSet());
+    } else {
+      endExclusion();
       operand = classMember() |= operand.value_or(CharSet());
+    }
   }
   endOperand();
   if (!result)
     throw Error("a class has no members");
   --depth_;
-  return negated ? ~*result : *result;
+  return *result;
 }
 
 CharSet PatternReader::characters() {

@@ -1,7 +1,7 @@
 #include "runtime/regex/regex.h"
 
 #include "runtime/regex/translator.h"
-#include "runtime/text/short_text.h"
+#include "runtime/text/unicode.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <algorithm>
@@ -33,7 +33,7 @@ public:
                                        context_.get());
     if (result < PCRE2_ERROR_NOMATCH) [[unlikely]]
       throw Error("a regular expression backtracks too much on ", quote(subject));
-    return result < 0 ? Match() : Match(bytes, offsets_, result == 0 ? capacity_ : result);
+    return result < 0 ? Match() : Match(subject.data(), offsets_, result == 0 ? capacity_ : result);
   }
 
 private:
@@ -81,23 +81,13 @@ private:
   std::array<size_t, mostVariableLookbehinds> lookbehindOrigins_{};
 };
 
-Match literalMatch(Text subject, size_t begin, size_t size) {
+Match matchOf(Text subject, std::optional<Text> found) {
+  if (!found)
+    return {};
   thread_local size_t offsets[2];
-  offsets[0] = begin;
-  offsets[1] = begin + size;
+  offsets[0] = found->begin() - subject.begin();
+  offsets[1] = found->end() - subject.begin();
   return {subject.data(), offsets, 1};
-}
-
-size_t findLiteral(Text subject, size_t from, Text literal) {
-  const Text rest = subject.substr(from);
-  if (ShortText text; literal.size() <= rest.size() && text.load(rest)) {
-    uint32_t candidates = text.positionsOf(literal.front()) & text.positionsOf(literal.back()) >> (literal.size() - 1);
-    for (; candidates; candidates &= candidates - 1)
-      if (const size_t at = std::countr_zero(candidates); literal.size() <= 2 || rest.substr(at).starts_with(literal))
-        return from + at;
-    return Text::npos;
-  }
-  return subject.find(literal, from);
 }
 
 } // namespace
@@ -107,7 +97,7 @@ struct Regex::Program {
 
   Program(Text pattern, unsigned flags) : source(pattern), translation(translateRegex(pattern, flags)) {
     // What PCRE2 refuses should be known before any row is read.
-    if (!translation.literal)
+    if (!translation.literal && !translation.characterClass)
       code(Part);
   }
   ~Program() {
@@ -172,20 +162,21 @@ std::optional<size_t> Regex::groupNamed(Text name) const {
   return found == names.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Text> Regex::literal() const { return program_->translation.literal; }
-
 Match Regex::match(Text subject) const {
-  if (const std::optional<Text> text = literal())
-    return subject == *text ? literalMatch(subject, 0, subject.size()) : Match();
+  if (const std::optional<LiteralSearch> &literal = program_->translation.literal)
+    return subject.size() == literal->text.size() && literal->isAtStartOf(subject) ? matchOf(subject, subject)
+                                                                                   : Match();
   return Scratch::ofThisThread().run(program_->code(Program::Whole), program_->translation, subject, 0);
 }
 
 Match Regex::find(Text subject, size_t from) const {
-  if (const std::optional<Text> text = literal()) {
-    const size_t at = findLiteral(subject, from, *text);
-    return at == Text::npos ? Match() : literalMatch(subject, at, text->size());
-  }
-  return Scratch::ofThisThread().run(program_->code(Program::Part), program_->translation, subject, from);
+  const Translation &translation = program_->translation;
+  const Text rest(subject.begin() + from, subject.end());
+  if (translation.literal)
+    return matchOf(subject, translation.literal->find(rest));
+  if (translation.characterClass)
+    return matchOf(subject, translation.characterClass->find(rest));
+  return Scratch::ofThisThread().run(program_->code(Program::Part), translation, subject, from);
 }
 
 Match Regex::findNext(Text subject, const Match &previous) const {

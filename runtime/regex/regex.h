@@ -17,6 +17,7 @@ enum RegexFlag : unsigned {
   Literal = 16,
   DotAll = 32,
   UnicodeCase = 64,
+  CanonicalEquivalence = 128,
   UnicodeClasses = 256,
 };
 
@@ -70,8 +71,6 @@ public:
   /// Not counting group 0.
   size_t groupCount() const;
   std::optional<size_t> groupNamed(Text name) const;
-  /// The one text that it matches, if it is that simple.
-  std::optional<Text> literal() const;
 
   /// Matches the whole subject.
   Match match(Text subject) const;

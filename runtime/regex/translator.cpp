@@ -16,18 +16,14 @@ struct Piece {
   std::string pattern;
   /// The fewest and the most characters that it matches.
   size_t shortest = 0, longest = 0;
-  /// The one text that it matches, if it does nothing else.
-  std::optional<std::string> literal;
+  /// Set if the piece does nothing else.
+  std::optional<LiteralSearch> literal;
+  std::optional<ClassSearch> characterClass;
 };
 
 Piece assertion(Text pattern) { return {cat("(?:", pattern, ")")}; }
 
-Piece oneOf(const CharSet &set) {
-  Piece piece{set.pattern(), 1, 1};
-  if (const std::optional<char32_t> only = set.single())
-    appendUtf8(piece.literal.emplace(), *only);
-  return piece;
-}
+Piece oneOf(const CharSet &set) { return {set.pattern(), 1, 1, set.asLiteral(), set.asClass()}; }
 
 Piece eitherOf(const std::vector<Piece> &choices) {
   Piece all = choices.front();
@@ -58,6 +54,7 @@ public:
     result_.shortestMatch = whole.shortest;
     if (whole.shortest > 0)
       result_.literal = std::move(whole.literal);
+    result_.characterClass = whole.characterClass;
     return std::move(result_);
   }
 
@@ -73,17 +70,18 @@ private:
   }
 
   Piece sequence() {
-    Piece all{.literal = ""};
+    Piece all{.literal = LiteralSearch()};
     while (in_.peek() != PatternReader::end && in_.peek() != '|' && in_.peek() != ')') {
       const std::optional<Piece> item = atom();
       if (!item)
         continue;
       const Piece next = repeated(*item);
+      all.characterClass = all.pattern.empty() ? next.characterClass : std::nullopt;
       all.pattern += next.pattern;
       all.shortest = std::min(all.shortest + next.shortest, unbounded);
       all.longest = std::min(all.longest + next.longest, unbounded);
       if (all.literal && next.literal)
-        *all.literal += *next.literal;
+        all.literal = {all.literal->text + next.literal->text, all.literal->caseBits + next.literal->caseBits};
       else
         all.literal.reset();
     }
@@ -116,8 +114,11 @@ private:
       return item;
     }
     const Text manner = in_.accept('?') ? "?" : in_.accept('+') ? "+" : "";
-    return {cat(item.pattern, "{", least, ",", most == unbounded ? "" : cat(most), "}", manner),
-            std::min(item.shortest * least, unbounded), std::min(item.longest * most, unbounded)};
+    Piece piece{cat(item.pattern, "{", least, ",", most == unbounded ? "" : cat(most), "}", manner),
+                std::min(item.shortest * least, unbounded), std::min(item.longest * most, unbounded)};
+    if (item.characterClass && item.longest == 1 && least == 1 && most == unbounded && manner != "?")
+      piece.characterClass = {item.characterClass->hasByte, true};
+    return piece;
   }
 
   /// Nothing for a group that only sets flags.
@@ -258,7 +259,7 @@ private:
     }
     body.pattern = cat(kind.empty() ? "(" : "(?", kind, body.pattern, ")");
     if (kind.empty())
-      body.literal.reset();
+      return Piece{body.pattern, body.shortest, body.longest};
     return kind.ends_with('=') || kind.ends_with('!') ? assertion(body.pattern) : body;
   }
 
@@ -287,6 +288,9 @@ private:
 
 Translation translateRegex(Text pattern, unsigned flags) {
   try {
+    // Java 8 rewrites only the characters of the pattern that have other forms.
+    if (flags & CanonicalEquivalence && !isAscii(pattern))
+      throw Error("canonical equivalence for characters beyond ASCII is not supported");
     return Translator(pattern, flags).translate();
   } catch (const Error &error) {
     throw Error("in the regular expression ", quote(pattern), ", ", error.what());

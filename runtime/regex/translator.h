@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/regex/regex.h"
+#include "runtime/regex/shortcuts.h"
 
 #include <map>
 
@@ -18,8 +19,9 @@ constexpr size_t mostVariableLookbehinds = 256 / LookbehindStep::Count;
 struct Translation {
   /// Groups keep their numbers. The definitions go after everything else.
   std::string pattern, definitions;
-  /// The one text that matches, if it is not empty and there are no groups.
-  std::optional<std::string> literal;
+  /// Set if the pattern is that simple. Then it has no groups, and no empty match.
+  std::optional<LiteralSearch> literal;
+  std::optional<ClassSearch> characterClass;
   size_t groups = 0;
   std::map<std::string, size_t, std::less<>> groupNames;
   /// No match has fewer characters.

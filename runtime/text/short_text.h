@@ -22,9 +22,9 @@ public:
     return load(text) && select([](Bytes bytes) { return bytes; }) == 0;
   }
 
-  /// A bit for each byte of the text that is equal to this one.
-  uint32_t positionsOf(char byte) const {
-    return select([=](Bytes bytes) { return bytes == byte; });
+  /// A bit for each byte of the text that, with `ignoredBits` set, is equal to this one.
+  uint32_t positionsOf(char byte, char ignoredBits = 0) const {
+    return select([=](Bytes bytes) { return (bytes | ignoredBits) == byte; });
   }
 
   /// Appends the text with the 26 letters from `first` on put in the other case.
@@ -52,5 +52,14 @@ private:
   Bytes halves_[2];
   size_t size_;
 };
+
+/// Text::find, without a call where one byte is sought in a short text.
+inline size_t findInText(Text text, Text sought) {
+  ShortText held;
+  if (sought.size() != 1 || !held.load(text))
+    return text.find(sought);
+  const uint32_t positions = held.positionsOf(sought[0]);
+  return positions ? std::countr_zero(positions) : Text::npos;
+}
 
 } // namespace ktrc::rt

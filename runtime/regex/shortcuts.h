@@ -1,0 +1,28 @@
+// The commonest patterns need no engine. Each of these finds what PCRE2 would, as a view of the subject.
+#pragma once
+
+#include "runtime/value/value.h"
+
+#include <array>
+#include <string>
+
+namespace ktrc::rt {
+
+/// A fixed text, in which some ASCII letters may match in either case.
+struct LiteralSearch {
+  /// Those letters are in lower case in `text`, and have 0x20 in `caseBits`. Every other byte has 0 there.
+  std::string text, caseBits;
+
+  bool isAtStartOf(Text subject) const;
+  std::optional<Text> find(Text subject) const;
+};
+
+/// One member of a class, or with `repeats` the longest run of them. The class has all characters beyond ASCII or none.
+struct ClassSearch {
+  std::array<bool, 256> hasByte;
+  bool repeats = false;
+
+  std::optional<Text> find(Text subject) const;
+};
+
+} // namespace ktrc::rt
