@@ -5,7 +5,7 @@
 
 namespace ktrc::frontend {
 
-static Type commonType(Type left, Type right) { return left == Type::Integer && isNumeric(right) ? right : left; }
+Type commonType(Type left, Type right) { return left == Type::Integer && isNumeric(right) ? right : left; }
 
 /// For a function that takes no null.
 static ExprPtr withNullsFirst(std::string_view function, const ExprPtr &left, const ExprPtr &right) {
