@@ -1,0 +1,100 @@
+// The steps that wait for the end of a stream.
+#include "frontend/lowering.h"
+#include "frontend/steps/flow/flow.h"
+
+#include <set>
+
+namespace ktrc::frontend {
+
+static void hold(Step &step, Rows &rows, Settings settings = {}) {
+  Call call(step, "hold", std::move(settings));
+  call.blocks().storedInput(rows).output();
+  finishCarrying(call, rows);
+}
+
+/// Gives a Boolean: true for the last row, and null for the row of nulls that `ifEmpty` asks for.
+static ExprPtr markLast(Step &step, Rows &rows, bool ifEmpty = false) {
+  Call call(step, "mark_last", {{"if_empty", ifEmpty}});
+  call.input(rows).output();
+  ExprPtr isLast = call.result("last", Type::Boolean);
+  finishCarrying(call, rows);
+  return isLast;
+}
+
+static void lowerBlockingStep(Step &step) {
+  Rows rows = step.input();
+  if (step["pass_all_rows"].flag()) {
+    hold(step, rows);
+  } else {
+    const ExprPtr isLast = markLast(step, rows);
+    rows = step.filter(rows, isLast);
+  }
+  step.output(rows);
+}
+
+static void lowerDetectLastRow(Step &step) {
+  Rows rows = step.input();
+  const ExprPtr isLast = markLast(step, rows);
+  step.add(rows, {newFieldName(step, step["resultfieldname"]), Type::Boolean}, isLast);
+  step.output(rows);
+}
+
+static void lowerDetectEmptyStream(Step &step) {
+  const Rows input = step.input();
+  Rows rows{input.stream};
+  const ExprPtr isLast = markLast(step, rows, true);
+  rows = step.filter(rows, ir::isNull(isLast));
+  rows.columns = input.columns;
+  for (Column &column : rows.columns)
+    column.stored = ir::null(column.stored->type);
+  step.output(rows);
+}
+
+static std::vector<Xml> awaitedBy(const StepNode &node) {
+  return node.type == "BlockUntilStepsFinish" ? node.xml["steps"].all("step") : std::vector<Xml>();
+}
+
+/// Adds the step, and every step that must finish before it can.
+static void addWithPrerequisites(const Transformation &transformation, size_t step, std::set<size_t> &steps) {
+  if (!steps.insert(step).second)
+    return;
+  for (size_t source : transformation.steps[step].sources)
+    addWithPrerequisites(transformation, source, steps);
+  for (Xml awaited : awaitedBy(transformation.steps[step]))
+    if (const std::optional<size_t> other = transformation.find(awaited["name"].text()))
+      addWithPrerequisites(transformation, *other, steps);
+}
+
+static void lowerBlockUntilStepsFinish(Step &step) {
+  const Transformation &transformation = step.lowering().transformation;
+  const size_t self = *transformation.find(step.name());
+  std::set<size_t> awaited;
+  for (Xml entry : awaitedBy(transformation.steps[self])) {
+    const std::string &name = entry["name"].text();
+    const std::optional<size_t> other = transformation.find(name);
+    if (!other)
+      entry["name"].fail(
+          rt::cat("no running step is called ", rt::quote(name), ir::suggestion(name, transformation.stepNames())));
+    addWithPrerequisites(transformation, *other, awaited);
+    if (awaited.contains(self))
+      entry["name"].fail(
+          rt::cat("step ", rt::quote(name), " cannot finish before this one, so the wait would never end"));
+  }
+  if (awaited.empty())
+    step["steps"].fail("no step to wait for is named");
+
+  // A step such as Dummy leaves no operator to wait for, so those before it are named too.
+  std::vector<std::string> names;
+  for (size_t other : awaited)
+    names.push_back(transformation.steps[other].name);
+  Rows rows = step.input();
+  hold(step, rows, {{"after", names}});
+  step.output(rows);
+}
+
+KTRC_STEP("BlockingStep", lowerBlockingStep);
+KTRC_STEP("DetectLastRow", lowerDetectLastRow);
+KTRC_STEP("DetectEmptyStream", lowerDetectEmptyStream, RunsWithoutRows);
+KTRC_STEP("BlockUntilStepsFinish", lowerBlockUntilStepsFinish);
+
+} // namespace ktrc::frontend
