@@ -21,6 +21,9 @@ struct Format {
   std::string locale, timeZone, encoding;
   /// The mask with which a field that was once lazy was read. Under any other, PDI writes a Number's every decimal.
   std::optional<std::string> lazyMask;
+  /// While `length` is knownAtRun, an Integer that gives it.
+  ExprPtr lengthAtRun;
+  static constexpr int knownAtRun = -3;
 
   bool operator==(const Format &) const = default;
 };

@@ -1,6 +1,8 @@
 #include "frontend/values/convert.h"
 
+#include "frontend/files/encoding.h"
 #include "frontend/values/dates.h"
+#include "runtime/io/charset.h"
 
 namespace ktrc::frontend {
 
@@ -42,9 +44,18 @@ ExprPtr trimmed(ExprPtr text, Trim trim) { return trimmedWith(std::move(text), t
 bool emptyIsNull(const Step &step) { return !step.bindSwitch("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL"); }
 static ExprPtr nullIfEmpty(ExprPtr text) { return call("null_if_empty", {std::move(text)}); }
 
-ExprPtr isNullValue(const Step &step, const Column &column) {
+ExprPtr valueOrNull(const Step &step, const Column &column) {
   const ExprPtr value = valueOf(step, column);
-  return ir::isNull(column.type == Type::String && emptyIsNull(step) ? nullIfEmpty(value) : value);
+  return column.type == Type::String && emptyIsNull(step) ? nullIfEmpty(value) : value;
+}
+
+ExprPtr isNullValue(const Step &step, const Column &column) { return ir::isNull(valueOrNull(step, column)); }
+
+void setValue(Column &column, ExprPtr stored) {
+  if (column.lazy)
+    column.format.lazyMask = column.lazy->mask;
+  column.lazy.reset();
+  column.stored = std::move(stored);
 }
 
 ExprPtr failUnlessNull(const ExprPtr &value, Type type, std::string_view message) {
@@ -62,9 +73,17 @@ static ExprPtr timestampUnits(const Step &step, bool toTimestamp) {
   return ir::integer((toTimestamp ? mode != "milliseconds" : mode == "nanoseconds") ? 1'000'000'000 : 1000);
 }
 
+static rt::Charset charsetOf(const Step &step, const Format &format) {
+  return rt::Charset(format.encoding.empty() ? defaultEncoding(step) : format.encoding);
+}
+
+static ExprPtr charsetOperand(const rt::Charset &charset) { return ir::options({{"encoding", charset.name()}}); }
+
 static ExprPtr fromString(const Step &step, const ExprPtr &text, const Format &format, Type type) {
-  if (type == Type::Binary)
-    return call("string_to_binary", {text});
+  if (type == Type::Binary) {
+    const rt::Charset charset = charsetOf(step, format);
+    return charset.isUtf8() ? call("string_to_binary", {text}) : call("encode_text", {text, charsetOperand(charset)});
+  }
   const ExprPtr content = nullIfEmpty(trimmed(text, format.trim));
   if (type == Type::Boolean)
     return call("parse_boolean", {content});
@@ -75,10 +94,14 @@ static ExprPtr toString(const Step &step, const ExprPtr &value, const Format &fo
   switch (value->type) {
   case Type::String:
     return trimmed(value, format.trim);
-  case Type::Boolean:
-    return call("format_boolean", {value, ir::boolean(format.length >= 3)});
-  case Type::Binary:
-    step.notSupported(step["name"], "converting Binary to String");
+  case Type::Boolean: {
+    const ExprPtr length = lengthAtRun(format) ? lengthAtRun(format) : ir::integer(format.length);
+    return call("format_boolean", {value, call("spells_boolean", {length})});
+  }
+  case Type::Binary: {
+    const ExprPtr text = call("decode_text", {value, charsetOperand(charsetOf(step, format))});
+    return emptyIsNull(step) ? nullIfEmpty(text) : text;
+  }
   case Type::Date:
   case Type::Timestamp:
     return formatDate(step, value, format);

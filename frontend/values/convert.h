@@ -33,10 +33,23 @@ ExprPtr parseWithNulls(const Step &step, ExprPtr text, Type type, const Format &
 ExprPtr trimmed(ExprPtr text, Trim trim);
 /// Whether PDI takes "" for null, as it does without KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL.
 bool emptyIsNull(const Step &step);
+/// The column's value, or null where PDI takes it for null.
+ExprPtr valueOrNull(const Step &step, const Column &column);
 /// PDI's isNull, for which "" may be null.
 ExprPtr isNullValue(const Step &step, const Column &column);
 /// A null of the type if the value is null, and otherwise a failure.
 ExprPtr failUnlessNull(const ExprPtr &value, Type type, std::string_view message);
+
+/// A constant of a step's settings, where an empty element means null.
+inline ExprPtr textOrNull(const std::string &text) { return text.empty() ? ir::null(Type::String) : ir::string(text); }
+/// What "set empty string" gives: "" in a String, and null in any other type.
+inline ExprPtr emptyValue(Type type) { return type == Type::String ? ir::string("") : ir::null(type); }
+/// Gives the column another value of its own type, which ends its laziness.
+void setValue(Column &column, ExprPtr stored);
+/// The length as an Integer, if it depends on variables; otherwise nothing.
+inline ExprPtr lengthAtRun(const Format &format) {
+  return format.length == Format::knownAtRun ? format.lengthAtRun : nullptr;
+}
 
 /// Nothing for "None" or a name that PDI does not know. A type that ktrc lacks is a compile error.
 std::optional<Type> readType(const Step &step, Xml name);

@@ -23,22 +23,8 @@ Format defaultFormat(const Step &step, Type type) {
 std::string numberMask(const Step &step, Type type, const Format &format) {
   if (!format.mask.empty())
     return format.mask;
-  if (format.length < 1)
-    return defaultMask(step, type);
-  // Databases give a column without bounds a nominal length, to which nothing should be padded.
-  constexpr int longest = 10'000;
-  if (format.length > longest)
-    return defaultMask(step, type);
-  std::string digits(format.length, '0');
-  if (type != Type::Integer) {
-    if (format.precision <= format.length)
-      digits.insert(format.length - std::max(format.precision, 0), format.precision < 0 ? ".00" : ".");
-    else if (format.precision == format.length + 1)
-      return rt::cat(".0", digits, ";-0", digits);
-    else
-      digits += '0';
-  }
-  return rt::cat(" ", digits, ";-", digits);
+  const std::optional<int64_t> precision = type == Type::Integer ? std::nullopt : std::optional(format.precision);
+  return rt::maskOfLength(format.length, precision).value_or(defaultMask(step, type));
 }
 
 static std::string firstCharacter(const std::string &text) {
@@ -90,6 +76,12 @@ ExprPtr formatNumeric(const Step &step, ExprPtr value, const Format &format) {
   Settings mask = maskSettings(step, numberMask(step, value->type, format), format);
   if (value->type == Type::Number && !format.mask.empty() && format.lazyMask && format.lazyMask != format.mask)
     mask.set("most_decimals", 50);
+  if (format.mask.empty() && lengthAtRun(format)) {
+    if (value->type != Type::Integer)
+      mask.set("precision", format.precision);
+    return ir::call(rt::cat("format_", functionSuffix(value->type), "_by_length"),
+                    {value, lengthAtRun(format), ir::options(std::move(mask))});
+  }
   return callWithMask(step, rt::cat("format_", functionSuffix(value->type)), value, Type::String, std::move(mask));
 }
 
@@ -111,7 +103,7 @@ std::string bytesOfNumeric(const Step &step, Type type, const Format &format) {
     // No text is written under a malformed mask.
     bytes.clear();
   }
-  return format.padded ? bytes + ' ' : bytes;
+  return format.padded || lengthAtRun(format) ? bytes + ' ' : bytes;
 }
 
 } // namespace ktrc::frontend

@@ -1,36 +1,26 @@
 #include "runtime/functions/conversions.h"
 
-#include "runtime/numbers/decimal.h"
+#include "runtime/text/unicode.h"
 
 #include <algorithm>
 
 namespace ktrc::rt {
 
-static bool isAsciiWhitespace(char c) { return (c >= '\t' && c <= '\r') || (c >= 0x1C && c <= ' '); }
-
-/// All the others are three bytes long. The no-break spaces are not among them.
-static bool isWideWhitespace(Text bytes) {
-  constexpr Text all =
-      "\u1680\u180E\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200A\u2028\u2029\u205F\u3000";
-  return bytes.size() == 3 && (bytes[0] & 0xFC) == 0xE0 && all.find(bytes) != Text::npos;
-}
-
 Text withoutLeadingWhitespace(Text text) {
-  while (!text.empty() && (isAsciiWhitespace(text.front()) || isWideWhitespace(text.substr(0, 3))))
-    text.remove_prefix(text.front() & 0x80 ? 3 : 1);
+  for (const char *next = text.begin(); !text.empty() && isWhitespace(nextCodePoint(next));)
+    text = {next, text.end()};
   return text;
 }
 
 Text withoutTrailingWhitespace(Text text) {
-  while (!text.empty() &&
-         (isAsciiWhitespace(text.back()) || (text.size() >= 3 && isWideWhitespace(text.substr(text.size() - 3)))))
-    text.remove_suffix(text.back() & 0x80 ? 3 : 1);
+  for (const char *last = text.end(); !text.empty() && isWhitespace(previousCodePoint(last));)
+    text = {text.begin(), last};
   return text;
 }
 
 bool fn::isNullMarker(Text text, Text marker) {
-  return text.size() >= marker.size() && equalsIgnoringAsciiCase(text.substr(0, marker.size()), marker) &&
-         trimStartSpaces(text.substr(marker.size())).empty();
+  const Text content = trimEndSpaces(text), word = trimEndSpaces(marker);
+  return text.size() - content.size() >= marker.size() - word.size() && compareFolded(content, word) == 0;
 }
 
 Failed failBeyondInteger(Frame &frame, double value) {

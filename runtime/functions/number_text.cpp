@@ -22,11 +22,8 @@ Checked<BigNumber> fn::parseJavaBigNumber(Frame &frame, Text text) {
 
 void fn::formatBigNumber(TextBuilder &out, BigNumber value, const NumberMask &mask) {
   const auto word = static_cast<int64_t>(big::lowBits(value));
-  if (big::isSmall(value) && word == big::lowBits(value) && writeShort(out, word, big::scale(value), mask))
-    return;
-  Decimal number;
-  big::toDecimal(value, number);
-  writeMasked(out, number, mask);
+  if (!big::isSmall(value) || word != big::lowBits(value) || !writeShort(out, word, big::scale(value), mask))
+    writeMasked(out, value, mask);
 }
 
 } // namespace ktrc::rt

@@ -1,5 +1,7 @@
 #include "runtime/numbers/decimal.h"
 
+#include "runtime/text/unicode.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -89,15 +91,11 @@ static constexpr char16_t zeros[] = {0x0660, 0x06F0, 0x07C0, 0x0966, 0x09E6, 0x0
                                      0xA620, 0xA8D0, 0xA900, 0xA9D0, 0xAA50, 0xABF0, 0xFF10};
 
 static std::optional<int> takeForeignDigit(Text &text) {
-  const auto length = static_cast<size_t>(std::countl_one(static_cast<uint8_t>(text[0])));
-  if (length > std::min<size_t>(3, text.size()))
-    return std::nullopt;
-  int code = text[0] & (0x7F >> length);
-  for (char byte : text.substr(1, length - 1))
-    code = code << 6 | (byte & 0x3F);
+  const char *next = text.begin();
+  const auto code = static_cast<int>(nextCodePoint(next));
   for (int zero : zeros)
     if (code >= zero && code < zero + 10) {
-      text.remove_prefix(length);
+      text = {next, text.end()};
       return code - zero;
     }
   return std::nullopt;

@@ -176,4 +176,19 @@ NumberMask::NumberMask(const Settings &settings) : lenient(settings["lenient"].f
             (!alwaysShowsPoint || leastDecimals > 0);
 }
 
+std::optional<std::string> maskOfLength(int64_t length, std::optional<int64_t> precision) {
+  // A column without bounds has a nominal length, to which nothing should be padded.
+  constexpr int longest = 10'000;
+  if (length < 1 || length > longest)
+    return std::nullopt;
+  std::string digits(length, '0');
+  if (precision == length + 1)
+    return cat(".0", digits, ";-0", digits);
+  if (precision > length)
+    digits += '0';
+  else if (precision)
+    digits.insert(length - std::max<int64_t>(*precision, 0), *precision < 0 ? ".00" : ".");
+  return cat(" ", digits, ";-", digits);
+}
+
 } // namespace ktrc::rt

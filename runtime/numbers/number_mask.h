@@ -42,14 +42,17 @@ struct NumberMask {
   PlanText<63> pattern;
 };
 
+/// The mask that PDI makes of a length, if the length counts: a place for the sign, and leading zeros. An Integer has
+/// no precision.
+std::optional<std::string> maskOfLength(int64_t length, std::optional<int64_t> precision);
+
 /// The most decimals that writeShort works with.
 inline constexpr int shortDecimals = 6;
 inline constexpr Text infinitySymbol = "∞";
 
 void writeMasked(TextBuilder &out, int64_t value, const NumberMask &mask);
 void writeMasked(TextBuilder &out, double value, const NumberMask &mask);
-/// The number is rounded in place.
-void writeMasked(TextBuilder &out, Decimal &number, const NumberMask &mask);
+void writeMasked(TextBuilder &out, BigNumber value, const NumberMask &mask);
 
 Checked<int64_t> readMaskedInteger(Frame &frame, Text text, const NumberMask &mask);
 Checked<double> readMaskedNumber(Frame &frame, Text text, const NumberMask &mask);

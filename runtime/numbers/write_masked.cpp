@@ -1,4 +1,5 @@
 #include "runtime/numbers/number_mask.h"
+#include "runtime/value/big_number.h"
 
 #include <algorithm>
 #include <charconv>
@@ -56,7 +57,7 @@ static void writeRounded(TextBuilder &out, const Decimal &number, const NumberMa
   out.append(mask.suffix[number.negative].text());
 }
 
-void writeMasked(TextBuilder &out, Decimal &number, const NumberMask &mask) {
+static void writeExact(TextBuilder &out, Decimal &number, const NumberMask &mask) {
   number.point += mask.shift;
   number.stripZeros();
   number.round(digitsKept(number, mask));
@@ -65,7 +66,13 @@ void writeMasked(TextBuilder &out, Decimal &number, const NumberMask &mask) {
 
 void writeMasked(TextBuilder &out, int64_t value, const NumberMask &mask) {
   Decimal number(value);
-  writeMasked(out, number, mask);
+  writeExact(out, number, mask);
+}
+
+void writeMasked(TextBuilder &out, BigNumber value, const NumberMask &mask) {
+  Decimal number;
+  big::toDecimal(value, number);
+  writeExact(out, number, mask);
 }
 
 /// Whether to round up a number whose digits end in a 5 that is dropped. The binary value decides.

@@ -66,6 +66,8 @@ ExprPtr TextLine::fitted(const Cell &cell) const {
   const ExprPtr value = valueAs(step_, column, Type::String);
   // Only a length that this step sets may cut.
   const bool cuts = cell.isListed;
+  if (const ExprPtr length = lengthAtRun(column.format); length && !cuts)
+    return ir::call("fit_to_width", {value, length, ir::boolean(false)});
   const int width = column.format.length;
   if (width < 0 || width >= unboundedLength || (width == 0 && !cuts))
     return value;

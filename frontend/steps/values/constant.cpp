@@ -60,7 +60,7 @@ static void lowerConstant(Step &step) {
     column.format.length = given.length;
     column.format.precision = given.precision;
     if (isEmptyString || field["nullif"].text().empty())
-      column.stored = isEmptyString && type == Type::String ? ir::string("") : ir::null(type);
+      column.stored = isEmptyString ? emptyValue(type) : ir::null(type);
     else
       column.stored = step.once(name, ir::blame(reader.read(field, type), name));
     rows.append(std::move(column));

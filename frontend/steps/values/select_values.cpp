@@ -111,12 +111,8 @@ static void changeMetadata(const Step &step, Column &column, Xml entry, Assignme
 
   Column source = column;
   setFormat(source.format, entry);
-  if (column.lazy && (type != column.type || storage.is("normal"))) {
-    column.format.lazyMask = column.lazy->mask;
-    column.lazy.reset();
-  }
   if (type != column.type) {
-    column.stored = work.define(column.name, valueAs(step, source, type));
+    setValue(column, work.define(column.name, valueAs(step, source, type)));
     column.type = type;
     column.format.currency.clear();
     column.format.padded = column.sort.descending = false;
@@ -126,8 +122,8 @@ static void changeMetadata(const Step &step, Column &column, Xml entry, Assignme
       column.format.precision = 0;
     if (step.bindSwitch("KETTLE_COMPATIBILITY_SELECT_VALUES_TYPE_CHANGE_USES_TYPE_DEFAULTS"))
       column.format = defaultFormat(step, type), column.sort = {};
-  } else if (source.lazy && !column.lazy) {
-    column.stored = work.define(column.name, valueOf(step, source));
+  } else if (column.lazy && storage.is("normal")) {
+    setValue(column, work.define(column.name, valueOf(step, source)));
   }
   setSize(column.format, entry);
   setFormat(column.format, entry);

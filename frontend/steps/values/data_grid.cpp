@@ -1,9 +1,9 @@
+// Data grid: its cells are a table of texts, converted as the rows are made.
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
 
-static void lowerDataGrid(Step &step) {
-  const std::vector<Xml> fields = step["fields"].all("field");
+static Settings readCells(const Step &step) {
   Settings lines = Settings::list();
   for (Xml line : step["data"].all("line")) {
     Settings cells = Settings::list();
@@ -11,14 +11,23 @@ static void lowerDataGrid(Step &step) {
       cells.push(item.text().empty() ? Settings() : Settings(item.text()));
     lines.push(std::move(cells));
   }
+  return lines;
+}
 
-  Call table(step, "table", {{"rows", std::move(lines)}});
+static void lowerDataGrid(Step &step) {
+  Call table(step, "table", {{"rows", readCells(step)}});
   Rows rows = table.output();
   Assignments conversions;
-  for (Xml field : fields) {
+  for (Xml field : step["fields"].all("field")) {
     Column column{field["name"].text(), readType(step, field["type"]).value_or(Type::String), readFormat(field)};
     const ExprPtr cell = table.result(column.name, Type::String);
-    column.stored = conversions.define(column.name, parse(step, cell, column.type, column.format));
+    if (column.name.empty())
+      continue;
+    const NullRules rules{ir::string(field["field_null_if"].text())};
+    const ExprPtr value = field["set_empty_string"].flag()
+                              ? emptyValue(column.type)
+                              : parseWithNulls(step, cell, column.type, column.format, rules);
+    column.stored = conversions.define(column.name, ir::blame(value, column.name));
     rows.append(std::move(column));
   }
   table.finish();
