@@ -4,6 +4,8 @@
 #include "runtime/engine/site.h"
 #include "runtime/functions/file_facts.h"
 #include "runtime/regex/regex.h"
+#include "runtime/simd/utf8.h"
+#include "runtime/text/unicode.h"
 
 #include <algorithm>
 #include <dirent.h>
@@ -14,12 +16,6 @@
 
 namespace ktrc::rt {
 namespace {
-
-/// Java's order of strings: by UTF-16 unit, which puts U+E000 to U+FFFF after the characters beyond them.
-bool precedes(const std::string &a, const std::string &b) {
-  const auto rank = [](unsigned char byte) { return byte == 0xEE || byte == 0xEF ? byte + 0x10 : byte; };
-  return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
-}
 
 class FolderSearch {
 public:
@@ -56,6 +52,8 @@ public:
 
 private:
   void visit(const std::string &path, std::string_view name, bool isFolder) {
+    if (!simd::isValidUtf8(name))
+      throw Error("the folder ", quote(parentFolder(path)), " holds a name that is not valid UTF-8");
     if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!mask_ || mask_->matches(name)) &&
         !(excludeMask_ && excludeMask_->matches(name)))
       found_.push_back(path);
@@ -96,7 +94,7 @@ void FileList::add(const FileRequest &request, FileKinds kinds) {
     FolderSearch(request, kinds, paths_).search(path);
     if (paths_.size() == before)
       problem = cat("a file is required, but there is no match for ", names_.back());
-    std::ranges::sort(paths_, precedes);
+    std::ranges::sort(paths_, [](Text a, Text b) { return compareUtf16(a, b) < 0; });
   } else {
     paths_.push_back(path);
   }

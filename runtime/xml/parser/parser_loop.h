@@ -1,0 +1,139 @@
+// The parser's inner loop, which is compiled together with each handler.
+#pragma once
+
+#include "runtime/xml/parser/parser.h"
+
+namespace ktrc::rt::xml {
+
+/// Gives the place of the tag's `>` or `/>`.
+[[gnu::always_inline]] inline const char *Parser::readStartTag(const char *at) {
+  const Name name = name_ = Name::read(at);
+  if (depth_ == open_.size()) [[unlikely]]
+    growStack();
+  open_[depth_] = name.written();
+  attributeCount_ = 0;
+  at = name.end;
+  if (*at != '>' || declaresAttributes_)
+    at = readAttributes(at);
+  if (name.hasPrefix())
+    requireUri(name_);
+  ++depth_;
+  return at;
+}
+
+/// Gives the place after the tag.
+[[gnu::always_inline]] inline const char *Parser::readEndTag(const char *at) {
+  const Text name = open_[depth_ - 1];
+  if (name.size() < static_cast<size_t>(end_ - at) && same(name, Text(at, name.size())) && at[name.size()] == '>' &&
+      depth_ != floor_) [[likely]]
+    return at + name.size() + 1;
+  return readUnusualEndTag(at);
+}
+
+template <class Handler>
+[[gnu::always_inline]] inline void Parser::closeElement(Handler &handler) {
+  handler.close();
+  while (bindings_.back().depth == depth_) [[unlikely]]
+    bindings_.pop_back();
+  --depth_;
+}
+
+/// Reads up to the root's start tag, and then gives true, or else to the end of the input.
+template <class Handler>
+bool Parser::readOutsideRoot(Handler &handler) {
+  if (phase_ == Phase::Start)
+    readDeclaration();
+  while ((position_ = skipSpace(position_)) != end_) {
+    if (startsWith(position_, "<?") || startsWith(position_, "<!--"))
+      position_ = readOtherMarkup(handler);
+    else if (phase_ == Phase::Epilog)
+      failExpecting(position_, "nothing more after the root element");
+    else if (startsWith(position_, "<!DOCTYPE") && !dtd_)
+      readDoctype();
+    else if (*position_ != '<' || position_[1] == '/' || position_[1] == '!')
+      failExpecting(position_ + (*position_ == '<'), "the root element");
+    else
+      return true;
+  }
+  return false;
+}
+
+template <class Handler>
+[[gnu::noinline]] const char *Parser::readOtherMarkup(Handler &handler) {
+  if (startsWith(position_, "<![CDATA[")) {
+    const char *end;
+    if (const Text text = readCdata(end); handler.wantsText())
+      handler.cdata(withLineFeeds(text));
+    return end;
+  }
+  Aside aside = readAside();
+  if (handler.wantsText()) {
+    aside.content = withLineFeeds(aside.content);
+    handler.aside(aside);
+  }
+  return aside.end;
+}
+
+template <class Handler>
+Parser::Stop Parser::readContent(Handler &handler) {
+  for (const char *text = position_;;) {
+    const char *mark = marks_.take();
+    if (*mark != '<' && *mark != '&' && mark != end_) [[unlikely]] {
+      checkMarkInText(mark);
+      continue;
+    }
+    if (handler.wantsText() && mark != text)
+      handler.text(withLineFeeds(Text(text, mark)));
+    position_ = mark;
+
+    if (*mark != '<') [[unlikely]] {
+      if (mark == end_ && entities_.empty())
+        return stopAtEnd();
+      Text replacement;
+      text = mark == end_ ? leaveEntity() : readReference(replacement);
+      if (handler.wantsText() && !replacement.empty())
+        handler.text(replacement);
+      continue;
+    }
+    if (mark[1] == '/') {
+      text = readEndTag(mark + 2);
+    } else if (mark[1] == '!' || mark[1] == '?') [[unlikely]] {
+      text = readOtherMarkup(handler);
+      continue;
+    } else {
+      if (offsetOf(mark) >= pauses_[std::min(depth_, pauses_.size() - 1)]) [[unlikely]]
+        if (entities_.empty() && handler.mayPause())
+          return Stop::Paused;
+      text = readStartTag(mark + 1);
+      handler.open();
+      if (*text++ == '>')
+        continue;
+      ++text;
+    }
+    closeElement(handler);
+    if (depth_ == 0) [[unlikely]] {
+      position_ = text;
+      return Stop::Finished;
+    }
+  }
+}
+
+template <class Handler>
+Parser::Stop Parser::run(Handler &handler) {
+  try {
+    if (phase_ < Phase::Content && !readOutsideRoot(handler))
+      return stopAtEnd();
+    if (phase_ != Phase::Epilog) {
+      phase_ = Phase::Content;
+      if (const Stop stop = readContent(handler); stop != Stop::Finished)
+        return stop;
+      phase_ = Phase::Epilog;
+    }
+    readOutsideRoot(handler);
+    return stopAtEnd();
+  } catch (const SyntaxError &error) {
+    return stopAt(error);
+  }
+}
+
+} // namespace ktrc::rt::xml

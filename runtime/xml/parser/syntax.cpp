@@ -1,0 +1,149 @@
+#include "runtime/xml/parser/syntax.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace ktrc::rt::xml {
+
+Text finishPadded(TextBuilder &arena) {
+  char *end = arena.reserve(padding);
+  std::memset(end, 0, padding);
+  const Text text = arena.current();
+  arena.advanceTo(end + padding);
+  return text;
+}
+
+Text copyPadded(TextBuilder &arena, Text text) {
+  arena.copy(text);
+  return finishPadded(arena);
+}
+
+static Text characterAt(const char *at) {
+  return {at, static_cast<size_t>(std::max(std::countl_one<uint8_t>(*at), 1))};
+}
+
+static char32_t decode(Text character) {
+  char32_t code = character[0] & (character.size() == 1 ? 0x7F : 0x7F >> character.size());
+  for (char tail : character.substr(1))
+    code = code << 6 | (tail & 0x3F);
+  return code;
+}
+
+static bool isAllowed(char32_t c) {
+  return c >= ' ' ? c < 0xD800 || (c >= 0xE000 && c < 0xFFFE) || (c > 0xFFFF && c <= 0x10FFFF)
+                  : isSpace(static_cast<char>(c));
+}
+
+void failExpecting(const char *at, std::string_view what) {
+  throw SyntaxError(at, "expected ", what, ", but found ", quote(characterAt(at)));
+}
+
+const char *requireSpace(const char *at) {
+  if (!isSpace(*at))
+    failExpecting(at, "a space");
+  return skipSpace(at);
+}
+
+const char *require(const char *at, std::string_view word) {
+  if (!startsWith(at, word))
+    failExpecting(at, quote(word));
+  return at + word.size();
+}
+
+void checkCharacter(const char *at) {
+  if (const char32_t code = decode(characterAt(at)); !isAllowed(code))
+    throw SyntaxError(at, "XML does not allow the character with code ", static_cast<uint32_t>(code));
+}
+
+static bool mayStartName(char32_t c) {
+  static constexpr std::pair<char32_t, char32_t> ranges[] = {
+      {'A', 'Z'},       {'_', '_'},       {'a', 'z'},       {0xC0, 0xD6},     {0xD8, 0xF6},
+      {0xF8, 0x2FF},    {0x370, 0x37D},   {0x37F, 0x1FFF},  {0x200C, 0x200D}, {0x2070, 0x218F},
+      {0x2C00, 0x2FEF}, {0x3001, 0xD7FF}, {0xF900, 0xFDCF}, {0xFDF0, 0xFFFD}, {0x10000, 0xEFFFF}};
+  return std::ranges::any_of(ranges, [c](auto range) { return c >= range.first && c <= range.second; });
+}
+
+const char *skipNameCharacters(const char *at) {
+  for (;; at += characterAt(at).size()) {
+    const char32_t c = decode(characterAt(at));
+    if (!mayStartName(c) && (c < '0' || c > '9') && c != '-' && c != '.' && c != 0xB7 && (c < 0x300 || c > 0x36F) &&
+        c != 0x203F && c != 0x2040)
+      return at;
+  }
+}
+
+const char *skipUnusualName(const char *at) {
+  if (!mayStartName(decode(characterAt(at))))
+    failExpecting(at, "a name");
+  return skipNameCharacters(at);
+}
+
+static Reference readCharacterReference(const char *at) {
+  const bool hexadecimal = at[2] == 'x';
+  const char *digits = at + 2 + hexadecimal, *end = digits + std::strspn(digits, "0123456789abcdefABCDEF");
+  uint32_t code = 0;
+  const char *stop = std::from_chars(digits, end, code, hexadecimal ? 16 : 10).ptr;
+  if (stop == digits)
+    failExpecting(stop, "a digit");
+  end = require(stop, ";");
+  if (!isAllowed(code))
+    throw SyntaxError(at, "XML does not allow the character ", quote(Text(at, end)));
+  return {.character = code, .end = end};
+}
+
+Reference Reference::read(const char *at) {
+  if (at[1] == '#')
+    return readCharacterReference(at);
+  static constexpr std::pair<std::string_view, char> predefined[] = {
+      {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
+#pragma unroll
+  for (auto [written, character] : predefined)
+    if (startsWith(at, written))
+      return {.character = static_cast<char32_t>(character), .end = at + written.size()};
+  const char *end = skipNameCharacters(at + 1);
+  if (end == at + 1 || *end != ';')
+    throw SyntaxError(*end ? at : end, "an '&' that starts no reference must be written '&amp;'");
+  return {.entity = Text(at + 1, skipSimpleName(at + 1)), .end = end + 1};
+}
+
+void appendCharacter(TextBuilder &out, char32_t character) {
+  if (character < 0x80)
+    return out.append(static_cast<char>(character));
+  std::string bytes;
+  appendUtf8(bytes, character);
+  out.append(bytes);
+}
+
+void appendWithLineFeeds(TextBuilder &out, Text text) {
+  for (size_t at; (at = text.find('\r')) != Text::npos;) {
+    out.append(text.substr(0, at));
+    text.remove_prefix(at + 1);
+    if (!text.starts_with('\n'))
+      out.append('\n');
+  }
+  out.append(text);
+}
+
+const char *findTerminator(const char *at, const char *end, std::string_view terminator) {
+  const size_t found = Text(at, end).find(terminator);
+  if (found == Text::npos)
+    failExpecting(end, quote(terminator));
+  return at + found;
+}
+
+Aside Aside::read(const char *at, const char *end) {
+  if (at[1] == '!') {
+    const char *begin = require(at, "<!--"), *dashes = findTerminator(begin, end, "--");
+    if (dashes[2] != '>')
+      throw SyntaxError(dashes + 2, "a comment must not hold '--'");
+    return {.content = Text(begin, dashes), .end = dashes + 3};
+  }
+  const Text target(at + 2, skipSimpleName(at + 2));
+  if (equalsIgnoringAsciiCase(target, "xml"))
+    throw SyntaxError(at, "an XML declaration may stand only at the very start of a document");
+  const char *begin = startsWith(target.end(), "?>") ? target.end() : requireSpace(target.end());
+  const char *close = findTerminator(begin, end, "?>");
+  return {target, Text(begin, close), close + 2};
+}
+
+} // namespace ktrc::rt::xml
