@@ -3,33 +3,20 @@
 // `isSpecial` compares 16 bytes at once. It may flag more than it must, as the exact code runs whenever it flags any.
 #pragma once
 
-#include "runtime/text/unicode.h"
+#include "runtime/text/short_text.h"
 
 namespace ktrc::rt {
 
 /// Signed, so the bytes of characters beyond ASCII are below 0.
-using Bytes16 [[gnu::vector_size(16)]] = char;
-
-/// Copies 16 bytes, and gives a bit for each special one.
-template <class IsSpecial>
-[[gnu::always_inline]] inline uint64_t copyAndFlag(char *to, const char *from, IsSpecial isSpecial) {
-  Bytes16 bytes;
-  std::memcpy(&bytes, from, sizeof bytes);
-  std::memcpy(to, &bytes, sizeof bytes);
-  return __builtin_ia32_pmovmskb128(isSpecial(bytes));
-}
+using Bytes16 = ShortText::Bytes;
 
 /// Appends a short text that has no special byte, without a branch on its length. Otherwise it appends nothing.
 template <class IsSpecial>
 [[gnu::always_inline]] inline bool appendIfShortAndPlain(TextBuilder &out, Text text, IsSpecial isSpecial) {
-  if (text.size() > 32 || !canOverread<32>(text.data())) [[unlikely]]
+  ShortText loaded;
+  if (!loaded.load(text) || loaded.select(isSpecial) != 0) [[unlikely]]
     return false;
-  char *to = out.reserve(text.size());
-  const uint64_t flags = copyAndFlag(to, text.data(), isSpecial) | copyAndFlag(to + 16, text.data() + 16, isSpecial)
-                                                                       << 16;
-  if (static_cast<size_t>(std::countr_zero(flags | uint64_t(1) << 32)) < text.size()) [[unlikely]]
-    return false;
-  out.advanceTo(to + text.size());
+  loaded.appendTo(out);
   return true;
 }
 
@@ -40,11 +27,13 @@ size_t appendPlainPart(TextBuilder &out, Text text, IsSpecial isSpecial) {
   size_t done = 0;
   uint64_t flags = 0;
   for (; !flags && done < text.size(); done += flags ? std::countr_zero(flags) : 16) {
-    const char *from = text.data() + done;
-    char tail[16] = {};
-    if (text.size() - done < 16 && !canOverread<16>(from))
-      from = static_cast<const char *>(std::memcpy(tail, from, text.size() - done));
-    flags = copyAndFlag(to + done, from, isSpecial);
+    Bytes16 bytes{};
+    if (text.size() - done >= sizeof bytes || canOverread<sizeof bytes>(&text[done])) [[likely]]
+      std::memcpy(&bytes, &text[done], sizeof bytes);
+    else
+      std::memcpy(&bytes, &text[done], text.size() - done);
+    std::memcpy(to + done, &bytes, sizeof bytes);
+    flags = __builtin_ia32_pmovmskb128(isSpecial(bytes));
   }
   done = std::min(done, text.size());
   out.advanceTo(to + done);

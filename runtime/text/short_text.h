@@ -10,6 +10,8 @@ public:
   static constexpr size_t capacity = 32;
   static_assert(capacity <= TextBuilder::slack);
 
+  using Bytes = char __attribute__((vector_size(capacity / 2)));
+
   /// Loads the text, unless it is long or at the end of a page.
   bool load(Text text) {
     if (text.size() > capacity || !canOverread<capacity>(text.data())) [[unlikely]]
@@ -22,11 +24,24 @@ public:
     return load(text) && select([](Bytes bytes) { return bytes; }) == 0;
   }
 
+  /// The top bits of what `test` gives for the text's bytes.
+  template <class Test>
+  uint32_t select(Test test) const {
+    const uint32_t low = __builtin_ia32_pmovmskb128(test(halves_[0]));
+    const uint32_t high = __builtin_ia32_pmovmskb128(test(halves_[1]));
+    return (low | high << 16) & ((uint64_t{1} << size_) - 1);
+  }
+
   /// A bit for each byte of the text that, with `ignoredBits` set, is equal to this one.
   uint32_t positionsOf(char byte, char ignoredBits = 0) const {
     return select([=](Bytes bytes) { return (bytes | ignoredBits) == byte; });
   }
 
+  void appendTo(TextBuilder &out) const {
+    char *place = out.reserve(size_);
+    std::memcpy(place, halves_, capacity);
+    out.advanceTo(place + size_);
+  }
   /// Appends the text with the 26 letters from `first` on put in the other case.
   void appendSwitchingCase(TextBuilder &out, char first) const {
     char *place = out.reserve(size_);
@@ -39,16 +54,6 @@ public:
   }
 
 private:
-  using Bytes = char __attribute__((vector_size(capacity / 2)));
-
-  /// The top bits of what `test` gives for the text's bytes.
-  template <class Test>
-  uint32_t select(Test test) const {
-    const uint32_t low = __builtin_ia32_pmovmskb128(test(halves_[0]));
-    const uint32_t high = __builtin_ia32_pmovmskb128(test(halves_[1]));
-    return (low | high << 16) & ((uint64_t{1} << size_) - 1);
-  }
-
   Bytes halves_[2];
   size_t size_;
 };
