@@ -116,6 +116,9 @@ private:
     const Text manner = in_.accept('?') ? "?" : in_.accept('+') ? "+" : "";
     Piece piece{cat(item.pattern, "{", least, ",", most == unbounded ? "" : cat(most), "}", manner),
                 std::min(item.shortest * least, unbounded), std::min(item.longest * most, unbounded)};
+    // To PCRE2 a repeat with a choice of counts has no fixed length, even if it consumes nothing.
+    if (least != most)
+      piece.longest = std::max<size_t>(piece.longest, 1);
     if (item.characterClass && item.longest == 1 && least == 1 && most == unbounded && manner != "?")
       piece.characterClass = {item.characterClass->hasByte, true};
     return piece;

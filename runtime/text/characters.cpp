@@ -67,26 +67,24 @@ static bool isCased(char32_t c) {
   return categoryOf(c) >= UTF8PROC_CATEGORY_LU && categoryOf(c) <= UTF8PROC_CATEGORY_LT;
 }
 
-static bool continuesWord(char32_t c) {
-  return c == '\'' || c == '.' || c == '-' || c == '_' ||
-         (categoryOf(c) >= UTF8PROC_CATEGORY_LU && categoryOf(c) <= UTF8PROC_CATEGORY_NO);
-}
-
-/// Whether, within its word, the character between two texts has a cased letter before it and none after.
-static bool endsWord(Text before, Text after) {
-  for (const char *cursor = after.begin(); cursor < after.end();) {
-    const char32_t c = nextCodePoint(cursor);
-    if (isCased(c))
-      return false;
-    if (!continuesWord(c))
-      break;
-  }
-  for (const char *cursor = before.end(); cursor > before.begin();) {
-    const char32_t c = previousCodePoint(cursor);
-    if (isCased(c) || !continuesWord(c))
+/// Whether a word goes on from a letter to a cased letter, among the characters that `next` gives. It gives 0 at the
+/// end.
+template <class Next>
+static bool reachesCasedLetter(Next next) {
+  for (char32_t previous = 'a', c = next();; previous = c, c = next()) {
+    if (const bool joinsLetters = c == '\'' || c == '.' || c == '-' || c == '_'; joinsLetters)
+      if (!isLetter(previous) || !isLetter(c = next()))
+        return false;
+    if (isCased(c) || categoryOf(c) < UTF8PROC_CATEGORY_LU || categoryOf(c) > UTF8PROC_CATEGORY_NO)
       return isCased(c);
   }
-  return false;
+}
+
+/// Whether the letter between two texts has a cased letter before it in its word, and none after.
+static bool endsWord(Text before, Text after) {
+  const char *left = before.end(), *right = after.begin();
+  return !reachesCasedLetter([&] { return right < after.end() ? nextCodePoint(right) : 0; }) &&
+         reachesCasedLetter([&] { return left > before.begin() ? previousCodePoint(left) : 0; });
 }
 
 void appendLowerCase(TextBuilder &out, Text text) {
