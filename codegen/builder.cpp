@@ -58,6 +58,9 @@ Builder::Builder(const std::string &helpers) : state_(std::make_unique<State>())
   state_->helpers = getLazyIRFileModule(helpers, problem, state_->context);
   if (!state_->helpers)
     throw rt::Error("cannot read ", rt::quote(helpers), ": ", problem.getMessage().str());
+  // The linker always takes this table, and with it every scalar function, used or not.
+  if (GlobalVariable *annotations = state_->helpers->getNamedGlobal("llvm.global.annotations"))
+    annotations->eraseFromParent();
   state_->module.setTargetTriple(state_->helpers->getTargetTriple());
   state_->module.setDataLayout(state_->helpers->getDataLayout());
 }
