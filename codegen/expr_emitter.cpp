@@ -182,6 +182,9 @@ void ExprEmitter::emitInto(const Expr &expr, Reg builder) {
   } else if (expr.kind == Expr::Let) {
     define(expr.field, emit(*expr.operands[0]));
     emitInto(*expr.operands[1], builder);
+  } else if (expr.kind == Expr::Constant) {
+    const Value text = emitConstant(expr);
+    b_.helper("ktrcAppendConstant", {builder, text.data, text.extent});
   } else {
     append(emit(expr), builder);
   }

@@ -27,6 +27,10 @@ void ktrcKeepMessage(Value &result, Frame &frame) { result = frame.text.copy(fra
 
 void ktrcBegin(TextBuilder &text) { text.begin(); }
 void ktrcAppend(TextBuilder &text, const char *data, size_t size) { text.append({data, size}); }
+// With its size known, a separator or a tag is one or two stores.
+void ktrcAppendConstant(TextBuilder &text, const char *data, size_t size) {
+  text.advanceTo(static_cast<char *>(std::memcpy(text.reserve(size), data, size)) + size);
+}
 const char *ktrcCurrentData(const TextBuilder &text) { return text.current().data(); }
 size_t ktrcCurrentSize(const TextBuilder &text) { return text.size(); }
 void ktrcTruncate(TextBuilder &text, size_t size) { text.truncate(size); }
