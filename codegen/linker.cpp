@@ -18,15 +18,11 @@ void linkExecutable(const std::string &object, const std::string &runtimeArchive
   rt::writeAll(objectFile, object, path);
 
   const std::vector<std::string_view> before = rt::split(LINK_BEFORE, ','), after = rt::split(LINK_AFTER, ',');
-  std::vector<std::string> words = {"ld.lld",
-                                    "-o",
-                                    path,
-                                    "--gc-sections",
-                                    "--as-needed",
-                                    "--eh-frame-hdr",
-                                    "--threads=1",
-                                    "--discard-all",
-                                    "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
+  std::vector<std::string> words = {
+      "ld.lld", "-o", path, "--gc-sections", "--as-needed",
+      // Or whatever a shared library could use, such as zlib for libxml2, would be exported and kept.
+      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--discard-all",
+      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
   words.insert(words.end(), before.begin(), before.end());
   words.insert(words.end(), {rt::cat("/proc/self/fd/", objectFile), runtimeArchive});
   words.insert(words.end(), after.begin(), after.end());
