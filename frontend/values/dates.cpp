@@ -1,5 +1,6 @@
 #include "frontend/values/dates.h"
 
+#include "frontend/lowering.h"
 #include "frontend/values/locale.h"
 #include "runtime/time/date_mask.h"
 
@@ -109,6 +110,14 @@ ExprPtr timeZone(const std::string &id) { return ir::options({{"zone", id}}); }
 
 ExprPtr wallTime(ExprPtr date, const std::string &zone) {
   return ir::call("wall_time", {std::move(date), timeZone(zone)});
+}
+
+ExprPtr startOfRun(Step &step) {
+  const ExprPtr now = ir::call("now", {});
+  for (const ir::Global &global : step.lowering().compilation.module.globals)
+    if (global.assignment.value->function == now->function)
+      return ir::ref(global.assignment.field);
+  return step.once("start_of_run", now);
 }
 
 } // namespace ktrc::frontend

@@ -20,5 +20,7 @@ Settings dateFormatSettings(const Step &step, Type type, const Format &format);
 ExprPtr timeZone(const std::string &id = "");
 /// What a clock in the zone shows at a Date, as the Integer that the `wall_*` functions take apart.
 ExprPtr wallTime(ExprPtr date, const std::string &zone = "");
+/// The Date at which the run starts. It is the same for every step.
+ExprPtr startOfRun(Step &step);
 
 } // namespace ktrc::frontend

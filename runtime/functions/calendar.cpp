@@ -18,4 +18,15 @@ Checked<Date> fn::addTimeOfDay(Frame &frame, Date date, Text time, Text mask) {
   return parsed.ok ? Checked<Date>(Date{shiftTime(date.milliseconds, toDate(parsed.value).milliseconds)}) : Failed();
 }
 
+Date fn::startOfDays(Date date, int64_t length, int64_t shift, int64_t firstDay, const TimeZone &zone) {
+  const int64_t day = dayOf(zone.wallTime(date)), first = day - floorRemainder(weekdayOf(day) - firstDay, length);
+  return zone.resolve((first + shift * length) * millisecondsPerDay).date;
+}
+
+Date fn::startOfMonths(Date date, int64_t length, int64_t shift, const TimeZone &zone) {
+  const CivilDate day = civilFromDays(dayOf(zone.wallTime(date)));
+  return zone.resolve(startOfMonth(day.year, ((day.month - 1) / length + shift) * length + 1) * millisecondsPerDay)
+      .date;
+}
+
 } // namespace ktrc::rt

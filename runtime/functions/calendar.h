@@ -64,6 +64,12 @@ KTRC_FUNCTION Checked<Date> addTimeOfDay(Frame &frame, Date date, Text time, Tex
 
 KTRC_FUNCTION inline Date removeTime(Date date, const TimeZone &zone) { return startOfDay(zone, date); }
 
+/// The first instant of the date's day or week, whose `length` is 1 or 7, or of the one `shift` later. A week
+/// starts on the weekday `firstDay`.
+KTRC_FUNCTION Date startOfDays(Date date, int64_t length, int64_t shift, int64_t firstDay, const TimeZone &zone);
+/// The same for a month, quarter or year, whose `length` is in months.
+KTRC_FUNCTION Date startOfMonths(Date date, int64_t length, int64_t shift, const TimeZone &zone);
+
 KTRC_EFFECT inline Date now() { return currentDate(); }
 
 } // namespace fn

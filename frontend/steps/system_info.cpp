@@ -1,0 +1,155 @@
+#include "frontend/lowering.h"
+#include "frontend/values/dates.h"
+#include "frontend/values/locale.h"
+#include "frontend/values/numbers.h"
+#include "runtime/base/files.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+using ir::call;
+using ir::integer;
+
+template <class Value, size_t Count>
+static const Value *lookUp(const std::pair<std::string_view, Value> (&table)[Count], std::string_view name) {
+  const auto *found = std::ranges::find(table, name, &std::pair<std::string_view, Value>::first);
+  return found == std::end(table) ? nullptr : &found->second;
+}
+
+/// Such as "yesterday start", "next quarter end" or "this week end us". Null for any other name.
+static ExprPtr periodBound(Step &step, std::string_view name) {
+  constexpr std::pair<std::string_view, int> days[] = {{"yesterday", -1}, {"today", 0}, {"tomorrow", 1}},
+                                             shifts[] = {{"last", -1}, {"prev", -1}, {"this", 0}, {"next", 1}},
+                                             months[] = {{"month", 1}, {"quarter", 3}, {"year", 12}};
+  const auto takeWord = [&] {
+    const std::string_view word = name.substr(0, name.find(' '));
+    name.remove_prefix(std::min(word.size() + 1, name.size()));
+    return word;
+  };
+  const std::string_view first = takeWord(), unit = lookUp(days, first) ? "day" : takeWord();
+  const int *shift = unit == "day" ? lookUp(days, first) : lookUp(shifts, first), *length = lookUp(months, unit);
+  // The open end of a week is the end of Friday.
+  const bool isWeek = unit == "week", isOpenEnd = isWeek && name == "open end";
+  const bool fromSunday = isOpenEnd || (isWeek && (name == "start us" || name == "end us"));
+  if (!shift || !(length || isWeek || unit == "day") || !(fromSunday || name == "start" || name == "end"))
+    return nullptr;
+
+  const bool isEnd = !name.starts_with("start");
+  const ExprPtr now = startOfRun(step), periods = integer(*shift + isEnd);
+  const int firstDay = isWeek && !fromSunday ? Locale::ofRun(step).weekRules().firstDay : 1;
+  ExprPtr bound = length
+                      ? call("start_of_months", {now, integer(*length), periods, timeZone()})
+                      : call("start_of_days", {now, integer(isWeek ? 7 : 1), periods, integer(firstDay), timeZone()});
+  if (isEnd)
+    bound = call("add_time", {bound, integer(-1), integer(1)});
+  return step.once("bound", isOpenEnd ? call("add_days", {bound, integer(-1), timeZone()}) : bound);
+}
+
+/// What comes from a job or from Pan's arguments, for a transformation that has neither.
+static ExprPtr fromCaller(std::string_view name) {
+  if (name == "job start date range" || name == "job end date range")
+    return ir::null(Type::Date);
+  if (name.starts_with("command line argument ") || name == "previous result log text")
+    return ir::null(Type::String);
+  if (name == "previous result result" || name == "previous result is stopped")
+    return ir::boolean(false);
+  return name == "job batch id" || name.starts_with("previous result ") ? integer(0) : nullptr;
+}
+
+static ExprPtr fromMachine(Step &step, std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> steady[] = {{"hostname", "host_name"},
+                                                                      {"hostname real", "host_name"},
+                                                                      {"ip address", "host_address"},
+                                                                      {"current pid", "process_id"},
+                                                                      {"available processors", "processor_count"},
+                                                                      {"jvm max memory", "total_memory"},
+                                                                      {"total physical memory size", "total_memory"},
+                                                                      {"total swap space size", "total_swap"}},
+                                                          changing[] = {
+                                                              {"system date (variable)", "now"},
+                                                              {"jvm total memory", "heap_size"},
+                                                              {"jvm free memory", "free_heap"},
+                                                              {"jvm available memory", "free_memory"},
+                                                              {"jvm cpu time", "processor_time"},
+                                                              {"committed virtual memory size", "mapped_memory"},
+                                                              {"free physical memory size", "free_memory"},
+                                                              {"free swap space size", "free_swap"}};
+  if (name.starts_with("hostname"))
+    if (const std::string given = step.bindVariable("KETTLE_SYSTEM_HOSTNAME").value_or(""); !given.empty())
+      return ir::string(given);
+  if (const std::string_view *function = lookUp(steady, name))
+    return step.once(std::string(*function), call(*function, {}));
+  const std::string_view *function = lookUp(changing, name);
+  return function ? call(*function, {}) : nullptr;
+}
+
+/// A log table, or a table to take the latest date from, would decide these.
+static ExprPtr fromLog(Step &step, Xml type, std::string_view name) {
+  if (name != "batch id" && name != "start date range" && name != "end date range")
+    return nullptr;
+  const Xml info = step.lowering().transformation.xml()["info"];
+  for (const Xml source : {info["log"]["trans-log-table"], info["log"], info["maxdate"]})
+    if (!source["connection"].text().empty() && !source["table"].text().empty())
+      step.notSupported(type, rt::cat("the ", name, " of a transformation with a log table or a maximum date table"));
+  constexpr rt::Date earliest{-2'208'992'400'000};
+  return name == "batch id"         ? integer(0)
+         : name == "end date range" ? startOfRun(step)
+                                    : ir::constant(Type::Date, earliest);
+}
+
+static ExprPtr fromTransformation(Step &step, std::string_view name) {
+  const Transformation &transformation = step.lowering().transformation;
+  const auto textOrNull = [](const std::string &text) {
+    return text.empty() ? ir::null(Type::String) : ir::string(text);
+  };
+  const Xml info = transformation.xml()["info"];
+  if (name == "system date (fixed)")
+    return startOfRun(step);
+  if (name == "copy of step")
+    return integer(step.origin()->copy);
+  if (name == "transformation name")
+    return textOrNull(transformation.name);
+  if (name == "transformation file name")
+    return ir::string(rt::absolutePath(transformation.path));
+  if (name == "user modified")
+    return textOrNull(info["modified_user"].text());
+  if (name == "date modified") {
+    const std::string &text = info["modified_date"].text();
+    const Format format{.mask = "yyyy/MM/dd HH:mm:ss.SSS", .lenientDate = true, .locale = "en"};
+    return text.empty() ? startOfRun(step)
+                        : step.once("modified", parseDate(step, ir::string(text), Type::Date, format));
+  }
+  if (name == "kettle version" || name == "kettle build version")
+    return step.expand("${Internal.Kettle.Version}");
+  return name == "kettle build date" ? ir::null(Type::Date) : nullptr;
+}
+
+static ExprPtr systemValue(Step &step, Xml type) {
+  const std::string name = rt::asciiLower(type.text());
+  for (const ExprPtr &value : {periodBound(step, name), fromCaller(name), fromMachine(step, name),
+                               fromLog(step, type, name), fromTransformation(step, name)})
+    if (value)
+      return value;
+  step.notSupported(type, rt::cat("system information of the type ", rt::quote(type.text())));
+}
+
+static void lowerSystemInfo(Step &step) {
+  Rows rows = step.sources().empty() ? step.repeat(1) : step.input();
+  if (rows.unknownLayout)
+    return step.output(rows);
+  for (const Xml field : step["fields"].all("field")) {
+    const ExprPtr value = systemValue(step, field["type"]);
+    Format format = defaultFormat(step, value->type);
+    if (value->type == Type::Integer) {
+      format.length = 10;
+      format.precision = 0;
+    }
+    step.add(rows, {field["name"].text(), value->type, format}, value);
+  }
+  step.output(rows);
+}
+
+KTRC_STEP("SystemInfo", lowerSystemInfo, RunsWithoutRows);
+
+} // namespace ktrc::frontend
