@@ -1,0 +1,21 @@
+// Text that is made from a pattern in a field.
+#pragma once
+
+#include "runtime/value/function.h"
+
+namespace ktrc::rt {
+
+/// The variables of a step. It has no settings.
+struct StepVariables {
+  StepVariables(const Settings &, const Site &site) : site(site) {}
+  const Site &site;
+};
+
+namespace fn {
+
+KTRC_FUNCTION Status substituteVariables(Frame &frame, TextBuilder &out, Text text, const StepVariables &variables);
+/// As in PDI, a negative count gives one copy.
+KTRC_FUNCTION Status repeatText(Frame &frame, TextBuilder &out, Text text, int64_t count);
+
+} // namespace fn
+} // namespace ktrc::rt
