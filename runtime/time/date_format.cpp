@@ -62,7 +62,9 @@ static void printNumber(TextBuilder &out, uint64_t number, int width) {
 }
 
 static void printYear(TextBuilder &out, int64_t year, int count) {
-  printNumber(out, count == 2 ? year % 100 : year, count);
+  if (year < 0)
+    out.append('-');
+  printNumber(out, count == 2 ? std::abs(year) % 100 : std::abs(year), count);
 }
 
 /// As in Java, a mask of one or two letters still shows every millisecond.
@@ -121,7 +123,7 @@ void DateFormat::print(TextBuilder &out, Timestamp time) const {
       printYear(out, date.yearOfEra(), part.count);
       break;
     case 'Y':
-      printYear(out, CivilDate{weekOf(day, weeks_).year}.yearOfEra(), part.count);
+      printYear(out, weekOf(day, weeks_).year, part.count);
       break;
     case 'M':
     case 'L':

@@ -86,6 +86,8 @@ private:
     const std::optional<int64_t> wall = fields_.wallTime();
     if (!wall || (!format_.lenient_ && !fields_.agreeWith(*wall)))
       return std::nullopt;
+    if (!format_.lenient_ && offset_ && (*offset_ < -13 * millisecondsPerHour || *offset_ > 14 * millisecondsPerHour))
+      return std::nullopt;
     const std::optional<int64_t> given = namedZone_ ? offsetOf(*namedZone_, *wall) : offset_;
     if (given)
       return Resolution{{*wall - *given}, *given, false};
@@ -102,7 +104,8 @@ private:
 
   /// A field that another follows at once takes only as many characters as it has letters.
   bool readField(const MaskPart &part, bool packed) {
-    const int blanks = in_.skipBlanks(), width = packed ? part.count - blanks : INT32_MAX;
+    const int blanks = part.isMonthName() || part.isOneOf("GEa") ? 0 : in_.skipBlanks();
+    const int width = packed ? part.count - blanks : INT32_MAX;
     if (part.isMonthName())
       return readName(Month, 1,
                       {&format_.months_, &format_.loneMonths_, &format_.shortMonths_, &format_.loneShortMonths_});

@@ -33,7 +33,8 @@ constexpr ZoneNames table[] = {
      "Brussels Budapest Busingen Copenhagen Gibraltar Ljubljana Luxembourg Madrid Malta Monaco Oslo Podgorica Prague"
      " Rome San_Marino Sarajevo Skopje Stockholm Tirane Vaduz Vatican Vienna Warsaw Zagreb Zurich Poland"},
     {{"GMT", "GMT"}, {"Greenwich Mean Time", "Greenwich Mean Time"},
-     "GMT Abidjan Bamako Banjul Bissau Conakry Dakar Freetown Lome Monrovia Nouakchott Ouagadougou Sao_Tome Timbuktu"
+     "GMT GMT0 GMT+0 GMT-0 "
+     "Abidjan Bamako Banjul Bissau Conakry Dakar Freetown Lome Monrovia Nouakchott Ouagadougou Sao_Tome Timbuktu"
      " Danmarkshavn Reykjavik St_Helena Greenwich Iceland"},
     {{"WET", "WEST"}, {"Western European Time", "Western European Summer Time"},
      "Africa/Casablanca El_Aaiun Canary Faeroe Faroe Madeira Lisbon Portugal WET"},
@@ -41,7 +42,7 @@ constexpr ZoneNames table[] = {
     {{"JST", "JDT"}, {"Japan Standard Time", "Japan Daylight Time"}, "Asia/Tokyo JST Japan"},
     {{"EET", "EEST"}, {"Eastern European Time", "Eastern European Summer Time"},
      "Europe/Bucharest ART Cairo Tripoli Amman Beirut Damascus Famagusta Gaza Hebron Nicosia EET Egypt Athens "
-     "Chisinau Helsinki Kaliningrad Kiev Mariehamn Riga Sofia Tallinn Tiraspol Uzhgorod Vilnius Zaporozhye Libya"},
+     "Chisinau Helsinki Kaliningrad Kiev Kyiv Mariehamn Riga Sofia Tallinn Tiraspol Uzhgorod Vilnius Zaporozhye Libya"},
     {{"CST", "CDT"}, {"China Standard Time", "China Daylight Time"},
      "Asia/Shanghai CTT Chongqing Chungking Harbin Macao Macau Taipei PRC"},
     {{"UTC", "UTC"}, {"Coordinated Universal Time", "Coordinated Universal Time"}, "UTC UCT Universal Zulu"},
@@ -190,7 +191,7 @@ constexpr ZoneNames table[] = {
     {{"BST", "BST"}, {"Bougainville Standard Time", "Bougainville Daylight Time"}, "Pacific/Bougainville"},
     {{"CHUT", "CHUST"}, {"Chuuk Time", "Chuuk Summer Time"}, "Pacific/Chuuk Truk Yap"},
     {{"VUT", "VUST"}, {"Vanuatu Time", "Vanuatu Summer Time"}, "Pacific/Efate"},
-    {{"PHOT", "PHOST"}, {"Phoenix Is. Time", "Phoenix Is. Summer Time"}, "Pacific/Enderbury"},
+    {{"PHOT", "PHOST"}, {"Phoenix Is. Time", "Phoenix Is. Summer Time"}, "Pacific/Enderbury Kanton"},
     {{"TKT", "TKST"}, {"Tokelau Time", "Tokelau Summer Time"}, "Pacific/Fakaofo"},
     {{"FJT", "FJST"}, {"Fiji Time", "Fiji Summer Time"}, "Pacific/Fiji"},
     {{"TVT", "TVST"}, {"Tuvalu Time", "Tuvalu Summer Time"}, "Pacific/Funafuti"},
