@@ -2,6 +2,7 @@
 
 #include "runtime/base/files.h"
 #include "runtime/functions/digests.h"
+#include "runtime/functions/xml_check.h"
 #include "runtime/io/input_file.h"
 #include "runtime/simd/utf8.h"
 
@@ -46,6 +47,10 @@ Checked<std::optional<Binary>> fn::fileMd5(Frame &frame, Text name, bool require
 
 Checked<std::optional<Binary>> fn::fileSha1(Frame &frame, Text name, bool required) {
   return withContent<Binary>(frame, name, required, [&](Binary data) { return digestSha1(frame, data); });
+}
+
+Checked<std::optional<bool>> fn::fileIsWellFormedXml(Frame &frame, Text name, bool required) {
+  return withContent<bool>(frame, name, required, isWellFormedXml);
 }
 
 Checked<std::optional<Text>> fn::fileEncoding(Frame &frame, Text name, bool required, Text fallback) {

@@ -12,6 +12,7 @@ KTRC_EFFECT Checked<std::optional<int64_t>> fileCrc32(Frame &frame, Text name, b
 KTRC_EFFECT Checked<std::optional<int64_t>> fileAdler32(Frame &frame, Text name, bool required);
 KTRC_EFFECT Checked<std::optional<Binary>> fileMd5(Frame &frame, Text name, bool required);
 KTRC_EFFECT Checked<std::optional<Binary>> fileSha1(Frame &frame, Text name, bool required);
+KTRC_EFFECT Checked<std::optional<bool>> fileIsWellFormedXml(Frame &frame, Text name, bool required);
 
 /// A guess from the first bytes: the encoding of a byte order mark, US-ASCII, UTF-8 or else the fallback.
 KTRC_EFFECT Checked<std::optional<Text>> fileEncoding(Frame &frame, Text name, bool required, Text fallback);

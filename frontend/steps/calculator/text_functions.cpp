@@ -50,6 +50,13 @@ ExprPtr fileEncoding(Line line) {
   return call("file_encoding", {textOfA(line), required(line), ir::string(defaultEncoding(line.step))});
 }
 
+ExprPtr orFalse(ExprPtr condition) { return ir::coalesce(std::move(condition), ir::boolean(false)); }
+
+ExprPtr isXml(Line line) {
+  const bool hasBytes = line.a().type == Type::String || line.a().type == Type::Binary;
+  return hasBytes ? orFalse(call("is_well_formed_xml", {line.as(Type::Binary, line.a())})) : ir::boolean(false);
+}
+
 } // namespace
 
 std::vector<Function> textFunctions() {
@@ -75,6 +82,7 @@ std::vector<Function> textFunctions() {
       {"UNESCAPE_HTML", text, ofText("unescape_html")},
       {"ESCAPE_SQL", text, ofText("escape_sql")},
       {"USE_CDATA", text, ofText("wrap_in_cdata")},
+      {"CHECK_XML_WELL_FORMED", Type::Boolean, isXml},
       {"BYTE_TO_HEX_ENCODE", text, [](Line line) { return call("byte_to_hex", {line.as(text, line.a())}); }},
       {"HEX_TO_BYTE_DECODE", text, ofFormattedText("hex_to_byte")},
       {"CHAR_TO_HEX_ENCODE", text, ofFormattedText("char_to_hex")},
@@ -95,6 +103,8 @@ std::vector<Function> textFunctions() {
       {"MD5", text, fileDigest("file_md5")},
       {"SHA1", text, fileDigest("file_sha1")},
       {"LOAD_FILE_CONTENT_BINARY", Type::Binary, [](Line line) { return ofFile(line, "file_content"); }},
+      {"CHECK_XML_FILE_WELL_FORMED", Type::Boolean,
+       [](Line line) { return orFalse(ofFile(line, "file_is_well_formed_xml")); }},
       {"GET_FILE_ENCODING", text, fileEncoding},
   };
 }
