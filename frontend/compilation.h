@@ -26,6 +26,10 @@ public:
   std::vector<std::string> taps;
   /// Whether a profile is to show the rows that each step reads, writes and rejects.
   bool countsRows = false;
+  /// No database or service may be asked anything. What only they could tell is an rt::MissingInput.
+  bool isOffline = false;
+  /// The message of each rt::MissingInput among the errors.
+  std::vector<std::string> missingInputs;
   ir::Module module;
   /// The steps that have the trait ChangesWorld.
   std::vector<std::string> changingSteps;

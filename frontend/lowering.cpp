@@ -2,6 +2,7 @@
 
 #include "frontend/step.h"
 #include "frontend/values/convert.h"
+#include "runtime/base/missing_input.h"
 
 #include <algorithm>
 
@@ -50,6 +51,9 @@ void Lowering::attempt(size_t step, Action action) {
     return action();
   } catch (const ir::CompileError &error) {
     report(step, error.diagnostic);
+  } catch (const rt::MissingInput &error) {
+    compilation.missingInputs.emplace_back(error.what());
+    report(step, {ir::Diagnostic::Error, {}, error.what()});
   } catch (const rt::Error &error) {
     const bool unsupported = std::string_view(error.what()).find("not supported") != std::string_view::npos;
     report(step, {ir::Diagnostic::Error, {}, error.what(), unsupported ? rt::StepUnavailable : rt::CannotPrepare});
@@ -68,7 +72,7 @@ void Lowering::countCopies(size_t step) {
     custom.fail(cat("the row distribution ", quote(custom.text()), " is not supported"), rt::StepUnavailable);
   if (const Xml remote = xml["remotesteps"]; remote["input"]["remotestep"] || remote["output"]["remotestep"])
     remote.fail("remote steps are not supported", rt::StepUnavailable);
-  const std::string text = variables.expand(xml["copies"].textOr("1"));
+  const std::string text = variables.expandFully(xml["copies"].textOr("1"), "the number of copies");
   const int64_t count = rt::toInteger(rt::trimmed(text)).value_or(0);
   if (count < 1 || count > mostCopies)
     xml["copies"].fail(cat("the number of copies must be from 1 to ", mostCopies, ", not ", quote(text)));

@@ -1,6 +1,7 @@
 #include "runtime/base/variables.h"
 
 #include "runtime/base/files.h"
+#include "runtime/base/missing_input.h"
 #include "runtime/base/properties.h"
 
 #include <charconv>
@@ -139,8 +140,8 @@ std::string Variables::expandFully(std::string_view text, std::string_view what)
   const std::string named = substitute(substitute(text, "%%", "%%", 0), "${", "}", 0);
   for (auto [open, close] : {std::pair("${", "}"), std::pair("%%", "%%")})
     replaceBracketed(named, open, close, [&](std::string_view name) -> std::optional<std::string> {
-      throw Error("the variable ", quote(name), " in ", what, " ", quote(text), " is not defined; set it with -D", name,
-                  "=VALUE");
+      throw MissingInput("the variable ", quote(name), " in ", what, " ", quote(text),
+                         " is not defined; set it with -D", name, "=VALUE");
     });
   return replaceBracketed(named, "$[", "]", decodeHexList);
 }
