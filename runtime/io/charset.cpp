@@ -92,10 +92,17 @@ struct Charset::Table {
     return table;
   }
 
+  /// Copies most of what needs no conversion at the start of the input, and says whether any input is left.
+  bool copyPlain(std::string_view &input, char *&out) const {
+    if (extendsAscii)
+      out = copyAscii(input, out);
+    return !input.empty();
+  }
+
   // These give what is left of the input at the first fault.
   std::string_view decode(std::string_view bytes, TextBuilder &out) const {
     char *end = out.reserve(longest * bytes.size());
-    for (; extendsAscii && (end = copyAscii(bytes, end)), !bytes.empty(); bytes.remove_prefix(1)) {
+    for (; copyPlain(bytes, end); bytes.remove_prefix(1)) {
       const Packed character = characters[static_cast<uint8_t>(bytes[0])];
       if (!character)
         break;
@@ -108,7 +115,7 @@ struct Charset::Table {
 
   Text encode(Text text, TextBuilder &out) const {
     char *end = out.reserve(text.size());
-    for (; extendsAscii && (end = copyAscii(text, end)), !text.empty(); text.remove_prefix(characterSize(text))) {
+    for (; copyPlain(text, end); text.remove_prefix(characterSize(text))) {
       if (extendsAscii && characterSize(text) == 1) {
         *end++ = text[0];
         continue;

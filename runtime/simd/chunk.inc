@@ -42,11 +42,16 @@ public:
   HWY_INLINE uint64_t nonAscii() const {
     return where([](Vector bytes) HWY_ATTR { return hasHighBit(bytes); });
   }
-  HWY_INLINE bool isAscii() const {
-    Vector all = vectors_[0];
+  /// Whether any byte has its high bit set once `change`, from Vector to Vector, is applied.
+  template <class Change>
+  HWY_INLINE bool anyHighBit(Change change) const {
+    Vector all = change(vectors_[0]);
     for (size_t part = 1; part < parts; ++part)
-      all = hn::Or(all, vectors_[part]);
-    return hn::AllFalse(Bytes(), hasHighBit(all));
+      all = hn::Or(all, change(vectors_[part]));
+    return !hn::AllFalse(Bytes(), hasHighBit(all));
+  }
+  HWY_INLINE bool isAscii() const {
+    return !anyHighBit([](Vector bytes) HWY_ATTR { return bytes; });
   }
 
 private:
