@@ -67,6 +67,8 @@ Value ExprEmitter::emit(const Expr &expr) {
   case Expr::Let:
     define(expr.field, operand(0)());
     return operand(1)();
+  case Expr::Try:
+    return emitTry(expr);
   case Expr::Options:
     break;
   }
@@ -90,6 +92,17 @@ Value ExprEmitter::emitChoice(Reg condition, const std::function<Value()> &then,
   scoped([&] { merge.give(then()); });
   b_.enter(ifFalse);
   scoped([&] { merge.give(otherwise()); });
+  return merge.finish();
+}
+
+Value ExprEmitter::emitTry(const Expr &expr) {
+  const Label failed = b_.newLabel("failed");
+  Merge merge(b_);
+  FailurePath outer = std::exchange(onFailure_, [&](const std::string &) { b_.jump(failed); });
+  scoped([&] { merge.give(emit(*expr.operands[0])); });
+  onFailure_ = std::move(outer);
+  b_.enter(failed);
+  scoped([&] { merge.give(emit(*expr.operands[1])); });
   return merge.finish();
 }
 

@@ -33,6 +33,7 @@ public:
 private:
   Value emitConstant(const ir::Expr &expr);
   Value emitChoice(Reg condition, const std::function<Value()> &then, const std::function<Value()> &otherwise);
+  Value emitTry(const ir::Expr &expr);
   /// With a builder, a function that writes appends to it, and the result is of no use.
   Value emitCall(const ir::Expr &expr, Reg builder);
   Reg emitOptions(const ir::Expr &call, size_t index);

@@ -17,6 +17,8 @@ static ExprPtr finish(Expr expr) {
     expr.hasState |= operand->hasState;
   }
   expr.hasEffect |= expr.hasState;
+  if (expr.kind == Expr::Try)
+    expr.canFail &= expr.operands[1]->canFail;
   return std::make_shared<const Expr>(std::move(expr));
 }
 
@@ -85,6 +87,11 @@ ExprPtr isNull(ExprPtr value) {
 ExprPtr coalesce(ExprPtr value, ExprPtr fallback) {
   expectType(fallback, typeOf(value, "an operand of coalesce"), "the fallback of coalesce");
   return finish({Expr::Coalesce, value->type, {std::move(value), std::move(fallback)}});
+}
+
+ExprPtr attempt(ExprPtr value, ExprPtr fallback) {
+  expectType(fallback, typeOf(value, "an operand of try"), "the fallback of try");
+  return finish({Expr::Try, value->type, {std::move(value), std::move(fallback)}});
 }
 
 ExprPtr concat(std::vector<ExprPtr> pieces, Type type) {

@@ -43,6 +43,8 @@ struct Expr {
     Concat,
     /// The second operand, with `field` set to the first.
     Let,
+    /// The first operand, or if that fails the second.
+    Try,
   };
 
   Kind kind;
@@ -76,6 +78,7 @@ ExprPtr call(std::string_view function, std::vector<ExprPtr> arguments);
 ExprPtr ifElse(ExprPtr condition, ExprPtr then, ExprPtr otherwise);
 ExprPtr isNull(ExprPtr value);
 ExprPtr coalesce(ExprPtr value, ExprPtr fallback);
+ExprPtr attempt(ExprPtr value, ExprPtr fallback);
 /// Operands are Strings or Binaries.
 ExprPtr concat(std::vector<ExprPtr> pieces, Type type = Type::String);
 ExprPtr let(FieldPtr field, ExprPtr value, ExprPtr body);

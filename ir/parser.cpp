@@ -139,6 +139,8 @@ private:
       return concat(list, word == "concat" ? Type::String : Type::Binary);
     if (word == "is_null" && list.size() == 1)
       return isNull(list[0]);
+    if (word == "try" && list.size() == 2)
+      return attempt(list[0], list[1]);
     if (word == "coalesce" && list.size() == 2)
       return coalesce(list[0], list[1]);
     const ExprPtr result = call(word, list);

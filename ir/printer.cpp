@@ -126,6 +126,8 @@ private:
       return applied("is_null");
     case Expr::Coalesce:
       return applied("coalesce");
+    case Expr::Try:
+      return applied("try");
     case Expr::Concat:
       return applied(expr.type == Type::String ? "concat" : "concat_bytes");
     case Expr::Let:

@@ -66,6 +66,8 @@ static ExprPtr foldNode(const ExprPtr &expr) {
     return firstKnown ? boolean(firstNull) : expr;
   case Expr::Coalesce:
     return firstKnown ? operands[firstNull] : expr;
+  case Expr::Try:
+    return operands[0]->canFail ? expr : operands[0];
   case Expr::Concat: {
     std::vector<ExprPtr> pieces = foldPieces(operands);
     if (pieces.empty() || (pieces.size() == 1 && pieces[0]->isConstant()))
