@@ -122,7 +122,7 @@ int64_t countLines(Text text) {
     return 0;
   uint32_t count = text.back() == '\n' || text.back() == '\r';
   for (size_t i = 0; i < text.size() - 1; ++i)
-    count += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));
+    count += int{text[i] == '\n'} | (int{text[i] == '\r'} & int{text[i + 1] != '\n'});
   return count;
 }
 

@@ -15,11 +15,11 @@ static std::string tooLarge() {
   return cat("a record is longer than ", TextFile::largestRecord >> 20, " MiB; an enclosure may not be closed");
 }
 
-TextFile::TextFile(const TextFormat &format, std::string_view name, BlockWork &work)
+TextFile::TextFile(const TextFormat &format, std::string_view name, BlockWork &work, bool whole)
     : format_(format), input_(name, format.compression), charset_(format.charset) {
   TextBlock &block = work.block;
   beginBlock(work, true);
-  readFirst(work);
+  readFirst(work, whole);
   std::optional<Splitter::Result> headers;
   while (!(headers = work.splitter.readHeaders(work.last && !work.readFault, columns_))) {
     if (work.readFault || block.text().size() > largestRecord) {
@@ -35,11 +35,12 @@ TextFile::TextFile(const TextFormat &format, std::string_view name, BlockWork &w
   claimedAll_ = work.last || work.readFault;
 }
 
-void TextFile::readFirst(BlockWork &work) {
+void TextFile::readFirst(BlockWork &work, bool whole) {
   TextBlock &block = work.block;
   const bool seekable = input_.isSeekable();
-  const size_t wanted = seekable ? std::min<size_t>(format_.blockSize, input_.size()) : format_.blockSize;
-  const size_t count = input_.read(block.reserve(wanted), wanted);
+  const size_t wanted = whole && seekable ? input_.size() : format_.blockSize;
+  char *bytes = block.reserve(wanted);
+  const size_t count = seekable ? input_.readAt(0, bytes, wanted) : input_.read(bytes, wanted);
   block.setEnd(block.end() + count);
   offset_ = static_cast<int64_t>(count);
   work.last = seekable ? offset_ >= input_.size() : count < wanted;
@@ -67,7 +68,9 @@ void TextFile::readNext(BlockWork &work) {
   work.last = false;
   try {
     block.append(undecoded_);
-    const size_t count = input_.read(block.reserve(wanted), wanted);
+    char *bytes = block.reserve(wanted);
+    const size_t count = input_.isSeekable() ? input_.readAt(offset_, bytes, wanted) : input_.read(bytes, wanted);
+    offset_ += static_cast<int64_t>(count);
     block.setEnd(block.end() + count);
     work.last = count < wanted;
     undecoded_ = decode(work, from, *decoder_);

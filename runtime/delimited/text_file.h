@@ -37,8 +37,8 @@ class TextFile {
 public:
   static constexpr size_t largestRecord = 256 << 20;
 
-  /// Opens the file, and makes `work` its first block.
-  TextFile(const TextFormat &format, std::string_view name, BlockWork &work);
+  /// Opens the file, and makes `work` its first block. A plain file that is read `whole` has no other.
+  TextFile(const TextFormat &format, std::string_view name, BlockWork &work, bool whole = false);
 
   const std::string &name() const { return input_.name(); }
   const Columns &columns() const { return columns_; }
@@ -53,7 +53,7 @@ public:
   void stop() { stopped_ = true; }
 
 private:
-  void readFirst(BlockWork &work);
+  void readFirst(BlockWork &work, bool whole);
   void readNext(BlockWork &work);
   void load(BlockWork &work) const;
   /// Turns the bytes from `from` to the end of the block into UTF-8, and gives those of a character that is cut short.

@@ -73,7 +73,7 @@ public:
         return false;
       // A file of one block is left to the thread, so that many small ones are opened side by side.
       if (Source &source = sources_[claimed_++]; !isSmall(source.name))
-        current_ = open(source, *slot);
+        current_ = open(source, *slot, false);
     }
     slot->source = &sources_[claimed_ - 1];
     return true;
@@ -81,21 +81,27 @@ public:
 
   void produce(const Task &task) override {
     Slot &slot = *slots_[task];
-    const bool alone = !slot.file;
-    if (alone && !slot.openFault)
-      open(*slot.source, slot);
+    const bool whole = !slot.file;
+    if (whole && !slot.openFault)
+      open(*slot.source, slot, true);
     if (slot.openFault) {
       site_.warn(*slot.openFault);
       if (reportsBadFiles_)
         task.output(1).push({Text(slot.source->name), Text(*slot.openFault)});
       return;
     }
-    for (;;) {
-      readBlock(task, slot, alone);
-      // The file has grown since it was found to be small.
-      if (!alone || !slot.file->claim(slot.work))
-        break;
-    }
+    BlockWork &work = slot.work;
+    slot.file->scan(work);
+    if (!whole || limit_ > 0)
+      task.awaitTurn();
+    slot.file->confirm(work);
+    if (limit_ > 0)
+      applyLimit(slot);
+    task.endTurn();
+
+    emitRows(task.output(), slot);
+    if (const std::optional<TextFault> &fault = work.result.fault)
+      throw Error(placeOf(slot, fault->offset), ": ", fault->message);
   }
 
   std::string locate(const Task &task, size_t row) override {
@@ -127,12 +133,12 @@ private:
   bool isSmall(const std::string &name) const {
     struct stat status;
     return format_.compression == Compression::None && stat(name.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-           static_cast<size_t>(status.st_size) <= format_.blockSize;
+           status.st_size > 0 && static_cast<size_t>(status.st_size) <= format_.blockSize;
   }
 
-  std::shared_ptr<TextFile> open(Source &source, Slot &slot) const {
+  std::shared_ptr<TextFile> open(Source &source, Slot &slot, bool whole) const {
     try {
-      slot.file = std::make_shared<TextFile>(format_, source.name, slot.work);
+      slot.file = std::make_shared<TextFile>(format_, source.name, slot.work, whole);
     } catch (const Error &error) {
       if (!settings_["skips_bad_files"].flag())
         throw;
@@ -144,24 +150,6 @@ private:
     if (format_.compression == Compression::Zip && zipEntries(localPath(source.name)).size() > 1)
       site_.warn(cat("only the first of the files in ", quote(source.name), " is read"));
     return slot.file;
-  }
-
-  void readBlock(const Task &task, Slot &slot, bool alone) {
-    BlockWork &work = slot.work;
-    slot.file->scan(work);
-    if (!alone || limit_ > 0)
-      task.awaitTurn();
-    slot.file->confirm(work);
-    if (limit_ > 0)
-      applyLimit(slot);
-    if (!alone || work.last)
-      task.endTurn();
-
-    emitRows(task.output(), slot);
-    if (const std::optional<TextFault> &fault = work.result.fault)
-      throw Error(placeOf(slot, fault->offset), ": ", fault->message);
-    if (alone && !work.last)
-      task.flush();
   }
 
   static std::string placeOf(const Slot &slot, size_t offset) {

@@ -1,0 +1,123 @@
+// `fixed_input`: a source of records with a fixed number of bytes. Settings: `file`, `encoding`, `widths`, `header`,
+// and `line_ends` if up to two CR or LF may follow each record. If `idle` it reads nothing. Its results are cells, one
+// for each width.
+#include "runtime/delimited/text_block.h"
+#include "runtime/delimited/text_format.h"
+#include "runtime/engine/operator.h"
+#include "runtime/simd/utf8.h"
+#include "runtime/text/unicode.h"
+
+#include <utility>
+
+namespace ktrc::rt {
+namespace {
+
+class FixedInput final : public Operator {
+public:
+  explicit FixedInput(const OperatorSetup &setup)
+      : file_(setup.site.variables().expand(setup.settings["file"].text())),
+        charset_(setup.settings["encoding"].text()), lineEnds_(setup.settings["line_ends"].flag()),
+        headerLeft_(setup.settings["header"].flag()), ended_(setup.settings["idle"].flag()), slots_(setup.site) {
+    for (const Settings &width : setup.settings["widths"].items()) {
+      positions_.push_back(widths_.size());
+      recordSize_ += widths_.emplace_back(width.integer());
+    }
+  }
+
+  /// Where a record starts depends on the line ends of all before it, so they are found here, in order.
+  bool claim(const Task &task) override {
+    if (ended_)
+      return false;
+    Slot &slot = slots_[task];
+    TextBlock &block = slot.block;
+    const size_t longestRecord = recordSize_ + longestLineEnd, wanted = std::max(blockSize, 2 * longestRecord);
+    block.clear();
+    block.append(unread_);
+    const size_t count = file_.read(block.reserve(wanted), wanted);
+    block.setEnd(block.end() + count);
+    ended_ = count < wanted;
+    if (const auto mark = findByteOrderMark(block.text());
+        records_ == 0 && mark && mark->charset == "UTF-8" && charset_.isUtf8())
+      block.dropBefore(block.begin() + mark->bytes.size());
+
+    slot.starts.clear();
+    size_t at = block.begin();
+    for (; at + (ended_ ? 1 : longestRecord) <= block.end(); ++records_) {
+      if (!std::exchange(headerLeft_, false))
+        slot.starts.push_back(at);
+      at = std::min(at + recordSize_, block.end());
+      for (size_t i = 0; lineEnds_ && i < longestLineEnd && at < block.end() && isLineEnd(block.data()[at]); ++i)
+        ++at;
+    }
+    slot.recordsBefore = records_ - slot.starts.size();
+    unread_ = block.slice(at, block.end());
+    return true;
+  }
+
+  void produce(const Task &task) override {
+    Slot &slot = slots_[task];
+    const Text text = slot.block.text();
+    const bool plain = charset_.extendsAscii() && simd::asciiSize(text) == text.size();
+    Decoder decoder(charset_);
+    slot.table.reset(widths_.size());
+    std::optional<std::string> fault;
+    for (size_t row = 0; row < slot.starts.size() && !fault; ++row)
+      try {
+        cut(slot, slot.starts[row], plain ? nullptr : &decoder, task.text());
+      } catch (const Error &error) {
+        slot.table.resize(row);
+        fault = cat(locate(task, row), ": ", error.what());
+      }
+    Batch &out = task.output();
+    out.cells = slot.table.cells(slot.block, positions_);
+    out.count = slot.table.size();
+    if (fault)
+      throw Error(*fault);
+  }
+
+  std::string locate(const Task &task, size_t row) override {
+    return cat(file_.name(), ":", slots_[task].recordsBefore + row + 1);
+  }
+
+private:
+  static constexpr size_t blockSize = 128 << 10, longestLineEnd = 2;
+
+  struct Slot {
+    TextBlock block;
+    CellTable table;
+    std::vector<size_t> starts;
+    size_t recordsBefore = 0;
+  };
+
+  void cut(Slot &slot, size_t at, Decoder *decoder, TextBuilder &decoded) const {
+    TextBlock &block = slot.block;
+    const CellTable::Row row = slot.table.addRow(at);
+    for (size_t column = 0; column < widths_.size(); at += widths_[column++]) {
+      if (at >= block.end()) {
+        row.setNull(column);
+        continue;
+      }
+      Text cell = block.slice(at, std::min(at + widths_[column], block.end()));
+      if (decoder && !(charset_.extendsAscii() && isAscii(cell))) {
+        decoded.clear();
+        decoder->decode(cell, decoded);
+        cell = decoded.current();
+      }
+      row.set(column, block.place(cell), cell.size());
+    }
+  }
+
+  InputFile file_;
+  const Charset charset_;
+  const bool lineEnds_;
+  bool headerLeft_, ended_;
+  std::vector<size_t> widths_;
+  std::vector<uint32_t> positions_;
+  size_t recordSize_ = 0, records_ = 0;
+  std::string unread_;
+  PerThread<Slot> slots_;
+};
+
+} // namespace
+KTRC_OPERATOR(fixed_input, FixedInput)
+} // namespace ktrc::rt
