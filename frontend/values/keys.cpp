@@ -1,10 +1,22 @@
 #include "frontend/values/keys.h"
 
 #include "frontend/values/convert.h"
+#include "frontend/values/locale.h"
 
 namespace ktrc::frontend {
 
 static ExprPtr asKey(ExprPtr piece) { return ir::concat({std::move(piece)}, Type::Binary); }
+
+static ExprPtr collated(const Step &step, ExprPtr text, ExprPtr descending, int strength) {
+  constexpr std::string_view withOwnRules =
+      " ar be bg ca cs da el es et fi fr he hi hr hu is iw ja ko lt lv mk nb no pl ro ru "
+      "sk sl sq sr sv th tr uk vi zh ";
+  if (const std::string language = Locale::ofRun(step).language;
+      withOwnRules.find(rt::cat(" ", language, " ")) != withOwnRules.npos)
+    step.notSupported(step["name"], rt::cat("a collator for the language ", rt::quote(language)));
+  return ir::call("key_of_collated",
+                  {std::move(text), std::move(descending), ir::integer(strength), ir::boolean(emptyIsNull(step))});
+}
 
 ExprPtr orderedKey(const Step &step, ExprPtr value, const SortFlags &flags) {
   const ExprPtr descending = ir::boolean(flags.descending);
@@ -14,7 +26,7 @@ ExprPtr orderedKey(const Step &step, ExprPtr value, const SortFlags &flags) {
     return asKey(ir::call("key_of_" + name, {std::move(value), descending}));
   }
   if (flags.collator)
-    step.notSupported(step["name"], "comparing with a collator");
+    return asKey(collated(step, std::move(value), descending, *flags.collator));
   return asKey(ir::call(
       "key_of_string", {std::move(value), descending, ir::boolean(flags.ignoresCase), ir::boolean(emptyIsNull(step))}));
 }

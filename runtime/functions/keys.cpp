@@ -1,8 +1,7 @@
 #include "runtime/functions/keys.h"
 
 #include "runtime/text/unicode.h"
-
-#include <algorithm>
+#include "runtime/value/big_number.h"
 
 namespace ktrc::rt {
 
@@ -19,44 +18,20 @@ void keys::appendText(TextBuilder &out, Text text, bool descending, bool ignores
   }
 }
 
-/// The decimal digits of a two's complement number's magnitude, least significant first.
-static std::string reversedDigits(std::string_view bytes, bool negative) {
-  std::vector<uint8_t> magnitude(bytes.begin(), bytes.end());
-  for (unsigned carry = 1; uint8_t &byte : magnitude)
-    if (negative) {
-      carry += static_cast<uint8_t>(~byte);
-      byte = static_cast<uint8_t>(carry);
-      carry >>= 8;
-    }
-  std::string digits;
-  while (true) {
-    while (!magnitude.empty() && magnitude.back() == 0)
-      magnitude.pop_back();
-    if (magnitude.empty())
-      return digits;
-    unsigned rest = 0;
-    for (size_t i = magnitude.size(); i-- > 0; rest %= 10) {
-      rest = rest << 8 | magnitude[i];
-      magnitude[i] = static_cast<uint8_t>(rest / 10);
-    }
-    digits += static_cast<char>('0' + rest);
-  }
+void fn::keyOfBigNumber(TextBuilder &out, std::optional<BigNumber> value, bool descending) {
+  const int sign = value ? big::sign(*value) : 0;
+  keyOfInteger(out, value ? std::optional<int64_t>(sign) : std::nullopt, descending);
+  if (!value || sign == 0)
+    return;
+  Decimal number;
+  big::toDecimal(*value, number);
+  number.stripZeros();
+  const bool largerFirst = descending != (sign < 0);
+  keyOfInteger(out, number.point, largerFirst);
+  keyOfString(out, number.digits(), largerFirst, /*ignoresCase=*/false, /*emptyIsNull=*/false);
 }
 
-void fn::keyOfBigNumber(TextBuilder &out, std::optional<BigNumber> value, bool descending) {
-  if (!value)
-    return keyOfInteger(out, std::nullopt, descending);
-  int32_t scale = 0;
-  std::memcpy(&scale, value->bytes.data(), sizeof scale);
-  const bool negative = value->bytes.back() < 0;
-  std::string digits = reversedDigits(value->bytes.substr(sizeof scale), negative);
-  std::ranges::reverse(digits);
-  keyOfInteger(out, digits.empty() ? 0 : negative ? -1 : 1, descending);
-  if (digits.empty())
-    return;
-  keyOfInteger(out, static_cast<int64_t>(digits.size()) - scale, descending != negative);
-  keyOfString(out, Text(digits).substr(0, digits.find_last_not_of('0') + 1), descending != negative, false, false);
-}
+void fn::keyOfScale(TextBuilder &out, BigNumber value) { keyOfInteger(out, big::scale(value), /*descending=*/false); }
 
 void fn::keyOfBinary(TextBuilder &out, std::optional<Binary> value, bool descending) {
   keyOfInteger(out, value ? std::optional<int64_t>(value->bytes.size()) : std::nullopt, descending);

@@ -18,6 +18,13 @@ inline void storeBigEndian(char *out, uint64_t word) {
   std::memcpy(out, &word, sizeof word);
 }
 
+/// Never 0. As in Java, -0.0 is below 0.0, and every NaN is the same and above infinity.
+inline uint64_t rankOfNumber(double number) {
+  const int64_t bits = __builtin_isnan(number) ? INT64_MAX : std::bit_cast<int64_t>(number);
+  return bits ^ (bits >> 63 | INT64_MIN);
+}
+inline double numberOfRank(uint64_t rank) { return std::bit_cast<double>(rank >> 63 ? rank ^ INT64_MIN : ~rank); }
+
 /// Also moves the lead bytes of U+E000 to U+FFFF above those of the other planes, which gives UTF-16's order.
 inline Lanes encodeText(Lanes bytes) { return bytes + 2 + (std::bit_cast<Lanes>((bytes | 1) == 0xEF) & 8); }
 inline Lanes lowerAscii(Lanes bytes) { return bytes | (std::bit_cast<Lanes>(bytes - 'A' < 26) & 0x20); }
@@ -54,11 +61,8 @@ KTRC_FUNCTION inline void keyOfInteger(TextBuilder &out, std::optional<int64_t> 
   out.advanceTo(bytes + 1 + size);
 }
 
-/// As in Java, -0.0 is below 0.0, and every NaN is the same and above infinity.
 KTRC_FUNCTION inline void keyOfNumber(TextBuilder &out, std::optional<double> value, bool descending) {
-  const double number = value.value_or(0);
-  const int64_t bits = __builtin_isnan(number) ? INT64_MAX : std::bit_cast<int64_t>(number);
-  const uint64_t ordered = value ? bits ^ (bits >> 63 | INT64_MIN) : 0;
+  const uint64_t ordered = value ? keys::rankOfNumber(*value) : 0;
   char *bytes = out.reserve(8);
   keys::storeBigEndian(bytes, descending ? ~ordered : ordered);
   out.advanceTo(bytes + 8);
@@ -90,6 +94,8 @@ KTRC_FUNCTION inline void keyOfString(TextBuilder &out, std::optional<Text> valu
 
 /// By value, so 1.5 and 1.50 are alike.
 KTRC_FUNCTION void keyOfBigNumber(TextBuilder &out, std::optional<BigNumber> value, bool descending);
+/// Tells apart the BigNumbers that are equal in value.
+KTRC_FUNCTION void keyOfScale(TextBuilder &out, BigNumber value);
 /// By length, then by signed bytes.
 KTRC_FUNCTION void keyOfBinary(TextBuilder &out, std::optional<Binary> value, bool descending);
 

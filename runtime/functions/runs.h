@@ -29,7 +29,7 @@ KTRC_FUNCTION int64_t presortedBatch(Binary key, PresortedBatches &batches);
 KTRC_FUNCTION inline int64_t runOfRow(int64_t row, int64_t size) { return row / size; }
 
 // In these, `line` counts the rows of a run from 1.
-KTRC_FUNCTION inline bool isFirstLine(int64_t line) { return line == 1; }
+KTRC_FUNCTION inline bool isRepeat(int64_t line) { return line > 1; }
 KTRC_FUNCTION inline int64_t sequenceAtLine(int64_t line, const RunSequence &sequence) {
   return sequence.start + (line - 1) * sequence.increment;
 }

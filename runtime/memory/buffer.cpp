@@ -49,6 +49,18 @@ Buffer::~Buffer() {
   budget_->release(size_);
 }
 
+void Buffer::grow(MemoryBudget &budget, size_t size) {
+  Buffer larger(budget, size);
+  const size_t mapped = roundUp(size_, page);
+  if (size_ >= hugePage && mremap(data_, mapped, mapped, MREMAP_MAYMOVE | MREMAP_FIXED, larger.data_) != MAP_FAILED) {
+    data_ = nullptr;
+    budget_->release(size_);
+  } else {
+    std::copy_n(data_, size_, larger.data_);
+  }
+  swap(larger);
+}
+
 void Arena::grow(size_t size) {
   // Chunks grow with the arena, but stay a small share of the budget, which is charged for them whole.
   const size_t largest = std::clamp(budget_->limit() / 128, page, 4 * hugePage);

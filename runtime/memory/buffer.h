@@ -20,6 +20,9 @@ public:
   Buffer &operator=(Buffer other) noexcept { return swap(other), *this; }
   ~Buffer();
 
+  /// Keeps the contents, at a new address. Many pages are moved, not copied.
+  void grow(MemoryBudget &budget, size_t size);
+
   char *data() const { return data_; }
   size_t size() const { return size_; }
   template <class T>

@@ -2,7 +2,7 @@
 // numbers. A digest is the bits that do vary, squeezed into one word that orders as the keys do.
 #pragma once
 
-#include "runtime/value/key_head.h"
+#include "runtime/memory/key_head.h"
 
 namespace ktrc::rt::sort {
 

@@ -1,17 +1,10 @@
 // Sort rows. Its buffer size, temporary folder and compression change no result: the memory budget replaces them.
+#include "frontend/steps/groups/aggregation.h"
 #include "frontend/steps/groups/sorting.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/keys.h"
 
 namespace ktrc::frontend {
-
-Rows sorted(Step &step, const Rows &rows, ExprPtr key) {
-  Call sort(step, "sort");
-  sort.blocks().storedInput(rows, {std::move(key)}).output();
-  Rows result = sort.carry(0, rows);
-  sort.finish();
-  return result;
-}
 
 static SortFlags readSortFlags(Xml field) {
   SortFlags flags{.descending = !field["ascending"].flag(), .ignoresCase = !field["case_sensitive"].flag(true)};
@@ -53,7 +46,7 @@ static void lowerSortRows(Step &step) {
   };
   rows = sorted(step, rows, orderedKey(step, keyColumns()));
   if (step["unique_rows"].flag())
-    step.notSupported(step["unique_rows"], "passing only unique rows");
+    rows = Aggregation(step, rows, groupingKey(step, keyColumns())).groupRuns({rows.columns});
   if (!presorted.empty())
     rows.columns.pop_back();
   step.output(rows);
