@@ -76,12 +76,16 @@ void writeMasked(TextBuilder &out, BigNumber value, const NumberMask &mask) {
 }
 
 /// Whether to round up a number whose digits end in a 5 that is dropped. The binary value decides.
-static bool tieRoundsUp(double magnitude, const Decimal &number) {
-  // Java gives two digits for a small number, and its 5 is then not seen as the last.
+static bool tieRoundsUp(double magnitude, const Decimal &number, const NumberMask &mask) {
+  // Java loses track of whether the digits of a whole number are exact, and takes them to fall short.
+  if (magnitude < 0x1p63 && magnitude == std::floor(magnitude))
+    return true;
+  // It gives two digits for a small number, whose 5 is then not seen as the last. The locale's own mask is spared.
   if (number.size() == 1 && number.point < -2)
-    return false;
+    return mask.groupSize == 3 && mask.leastIntegerDigits == 1 && mask.leastDecimals == 0 && mask.mostDecimals == 3 &&
+           mask.shift == 0;
   if (number.size() == 1)
-    return number.point < 0 || magnitude != 0.5;
+    return magnitude != 0.5;
   char text[40];
   const int kept = static_cast<int>(number.size()) - 1;
   std::to_chars(text, std::end(text), magnitude, std::chars_format::scientific, kept - 1);
@@ -99,7 +103,7 @@ void writeMasked(TextBuilder &out, double value, const NumberMask &mask) {
   }
   Decimal number(value);
   if (const int64_t kept = digitsKept(number, mask); number.isTie(kept))
-    number.cut(kept, tieRoundsUp(std::abs(value), number));
+    number.cut(kept, tieRoundsUp(std::abs(value), number, mask));
   else
     number.round(kept);
   writeRounded(out, number, mask);

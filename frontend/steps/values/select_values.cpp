@@ -152,9 +152,9 @@ static void lowerSelectValues(Step &step) {
   Assignments work;
   for (Xml entry : changed) {
     const size_t index = unchanged.require(entry["name"].text(), entry["name"]);
-    changeMetadata(step, rows.columns[index], entry, work);
     if (!entry["rename"].text().empty())
       rename(rows, index, entry["rename"].text());
+    changeMetadata(step, rows.columns[index], entry, work);
   }
   step.applyOrReject(input, std::move(work), "SELECT001");
   rows.stream = input.stream;
