@@ -30,7 +30,7 @@ struct Bytes {
 /// A copy of a value of any type.
 struct Kept {
   void assign(const Value &other, bool isView, Heap &heap) {
-    value = other;
+    value = other.isNull() ? Value() : other;
     isSet = true;
     if (isView && !other.isNull())
       bytes.assign(other.text(), heap), value = bytes.text();

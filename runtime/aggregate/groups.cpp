@@ -71,8 +71,9 @@ void KeptRows::add(const Value *values) {
   if ((size_ + 1) * rowSize > values_.size())
     values_.grow(*budget_, std::bit_ceil(size_ + 1) * rowSize);
   Value *out = values_.as<Value>().data() + size_++ * types_.size();
+  // A null view may still point somewhere, and that may be read.
   for (size_t i = 0; i < types_.size(); ++i)
-    out[i] = isView(types_[i]) && !values[i].isNull() ? text_.copy(values[i].text()) : values[i];
+    out[i] = values[i].isNull() ? Value() : isView(types_[i]) ? text_.copy(values[i].text()) : values[i];
 }
 
 Value *reserveRows(Batch &batch, size_t count) {
