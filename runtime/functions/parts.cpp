@@ -62,6 +62,15 @@ size_t occurrences(Text text, Text mark) {
 
 Binary fn::splitParts(Frame &frame, Text text, Text delimiter) {
   PartsBuilder parts(frame.text, text);
+  if (ShortText held; delimiter.size() == 1 && !text.ends_with(delimiter[0]) && held.load(text)) {
+    const char *begin = text.begin();
+    for (uint64_t ends = held.positionsOf(delimiter[0]) | uint64_t{1} << text.size(); ends; ends &= ends - 1) {
+      const char *end = text.begin() + std::countr_zero(ends);
+      parts.add(Text(begin, end));
+      begin = end + 1;
+    }
+    return parts.finish();
+  }
   for (Pieces pieces(text, delimiter); pieces.more();)
     parts.add(pieces.next());
   return parts.finish();

@@ -116,8 +116,13 @@ struct Regex::Program {
   [[gnu::cold]] Owned<pcre2_code> compile(Extent extent) const {
     const std::string text =
         (extent == Whole ? cat("\\A(?:", translation.pattern, ")\\z") : translation.pattern) + translation.definitions;
+    uint32_t options = PCRE2_UTF;
     // Making a repeat possessive is unsound where a call-out after it can fail.
-    const uint32_t options = PCRE2_UTF | (translation.lookbehindReaches.empty() ? 0 : PCRE2_NO_AUTO_POSSESS);
+    if (!translation.lookbehindReaches.empty())
+      options |= PCRE2_NO_AUTO_POSSESS;
+    // The JIT of PCRE2 10.42 skips starting places that it should try, and finds no `(?>a+?)b` in "aab".
+    if (translation.hasAtomicGroup)
+      options |= PCRE2_NO_START_OPTIMIZE;
     int error = 0;
     size_t offset = 0;
     Owned<pcre2_code> code(
@@ -166,6 +171,9 @@ Match Regex::match(Text subject) const {
   if (const std::optional<LiteralSearch> &literal = program_->translation.literal)
     return subject.size() == literal->text.size() && literal->isAtStartOf(subject) ? matchOf(subject, subject)
                                                                                    : Match();
+  if (const std::optional<InfixMatch> &infix = program_->translation.infix)
+    if (const std::optional<bool> matches = infix->matches(subject))
+      return *matches ? matchOf(subject, subject) : Match();
   return Scratch::ofThisThread().run(program_->code(Program::Whole), program_->translation, subject, 0);
 }
 
@@ -186,7 +194,7 @@ Match Regex::findNext(Text subject, const Match &previous) const {
       return {};
     from += byteOffset(subject.substr(from), 1);
   }
-  if (subject.size() - from < program_->translation.shortestMatch)
+  if (program_->translation.isAnchored || subject.size() - from < program_->translation.shortestMatch)
     return {};
   return find(subject, from);
 }
@@ -227,6 +235,12 @@ bool Regex::replace(TextBuilder &out, Text subject, Replacement replacement, siz
   Match match = find(subject);
   if (!match)
     return false;
+  const std::optional<ClassSearch> &characterClass = program_->translation.characterClass;
+  if (characterClass && !replacement.isTemplate && replacement.text.size() <= 1 && limit >= subject.size()) {
+    out.append(subject.substr(0, match.begin()));
+    characterClass->replaceAll(out, subject.substr(match.begin()), replacement.text);
+    return true;
+  }
   size_t done = 0;
   for (; match; match = --limit ? findNext(subject, match) : Match()) {
     out.append(subject.substr(done, match.begin() - done));

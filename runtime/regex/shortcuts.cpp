@@ -29,6 +29,19 @@ std::optional<Text> LiteralSearch::find(Text subject) const {
   return std::nullopt;
 }
 
+std::optional<bool> InfixMatch::matches(Text subject) const {
+  ShortText held;
+  const bool isOneLine = held.loadAscii(subject)
+                             ? !(held.positionsOf('\n') | held.positionsOf('\r'))
+                             : isAscii(subject) && subject.find('\n') == Text::npos && subject.find('\r') == Text::npos;
+  if (!isOneLine)
+    return std::nullopt;
+  if (openStart && openEnd)
+    return literal.find(subject).has_value();
+  return literal.isAtStartOf(openEnd ? subject
+                                     : subject.substr(subject.size() - std::min(subject.size(), literal.text.size())));
+}
+
 std::optional<Text> ClassSearch::find(Text subject) const {
   const auto isMember = [&](char byte) { return hasByte[static_cast<uint8_t>(byte)]; };
   const char *begin = subject.begin();
@@ -40,6 +53,28 @@ std::optional<Text> ClassSearch::find(Text subject) const {
   while (end < subject.end() && (repeats ? isMember(*end) : isContinuationByte(*end)))
     ++end;
   return Text(begin, end);
+}
+
+void ClassSearch::replaceAll(TextBuilder &out, Text subject, Text replacement) const {
+  char *place = out.reserve(subject.size());
+  // These loops have no branch on the data, where matches are too frequent to predict.
+  if (replacement.empty()) {
+    for (const char byte : subject) {
+      *place = byte;
+      place += !hasByte[static_cast<uint8_t>(byte)];
+    }
+  } else {
+    const char substitute = replacement.front();
+    const bool joinsNeighbours = repeats;
+    bool inRun = false;
+    for (const char byte : subject) {
+      const bool isMember = hasByte[static_cast<uint8_t>(byte)];
+      *place = __builtin_unpredictable(isMember) ? substitute : byte;
+      place += !(isMember & (inRun | isContinuationByte(byte)));
+      inRun = isMember & joinsNeighbours;
+    }
+  }
+  out.advanceTo(place);
 }
 
 } // namespace ktrc::rt

@@ -1,7 +1,7 @@
 // The commonest patterns need no engine. Each of these finds what PCRE2 would, as a view of the subject.
 #pragma once
 
-#include "runtime/value/value.h"
+#include "runtime/value/text_builder.h"
 
 #include <array>
 #include <string>
@@ -17,12 +17,23 @@ struct LiteralSearch {
   std::optional<Text> find(Text subject) const;
 };
 
+/// A fixed text with `.*` before it, after it or both, matched against a whole subject that has no line end.
+struct InfixMatch {
+  LiteralSearch literal;
+  bool openStart, openEnd;
+
+  /// Nothing if the subject may have a line end.
+  std::optional<bool> matches(Text subject) const;
+};
+
 /// One member of a class, or with `repeats` the longest run of them. The class has all characters beyond ASCII or none.
 struct ClassSearch {
   std::array<bool, 256> hasByte;
   bool repeats = false;
 
   std::optional<Text> find(Text subject) const;
+  /// Appends the subject with each match replaced by one byte or none.
+  void replaceAll(TextBuilder &out, Text subject, Text replacement) const;
 };
 
 } // namespace ktrc::rt

@@ -4,6 +4,7 @@
 #include "runtime/text/unicode.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace ktrc::rt {
@@ -19,11 +20,60 @@ struct Piece {
   /// Set if the piece does nothing else.
   std::optional<LiteralSearch> literal;
   std::optional<ClassSearch> characterClass;
+  std::optional<InfixMatch> infix;
+  /// What it is, or for a sequence whether it begins with `Start`.
+  enum Role : uint8_t { Other, Start, End, Dot, DotStar } role = Other;
 };
 
 Piece assertion(Text pattern) { return {cat("(?:", pattern, ")")}; }
 
+Piece inRole(Piece piece, Piece::Role role) {
+  piece.role = role;
+  return piece;
+}
+
 Piece oneOf(const CharSet &set) { return {set.pattern(), 1, 1, set.asLiteral(), set.asClass()}; }
+
+std::optional<LiteralSearch> joinedLiteral(std::span<const Piece> items) {
+  LiteralSearch all;
+  for (const Piece &item : items) {
+    if (!item.literal)
+      return std::nullopt;
+    all.text += item.literal->text;
+    all.caseBits += item.literal->caseBits;
+  }
+  return all;
+}
+
+std::optional<InfixMatch> asInfix(std::span<const Piece> items) {
+  const auto takeFirst = [&](Piece::Role role) {
+    return !items.empty() && items.front().role == role && (items = items.subspan(1), true);
+  };
+  const auto takeLast = [&](Piece::Role role) {
+    return !items.empty() && items.back().role == role && (items = items.first(items.size() - 1), true);
+  };
+  takeFirst(Piece::Start);
+  takeLast(Piece::End);
+  const bool openStart = takeFirst(Piece::DotStar), openEnd = takeLast(Piece::DotStar);
+  const std::optional<LiteralSearch> literal = joinedLiteral(items);
+  if (!literal || literal->text.empty() || !(openStart || openEnd))
+    return std::nullopt;
+  return InfixMatch{*literal, openStart, openEnd};
+}
+
+Piece sequenceOf(std::span<const Piece> items) {
+  Piece all{.literal = joinedLiteral(items), .infix = asInfix(items)};
+  for (const Piece &item : items) {
+    all.pattern += item.pattern;
+    all.shortest = std::min(all.shortest + item.shortest, unbounded);
+    all.longest = std::min(all.longest + item.longest, unbounded);
+  }
+  if (items.size() == 1)
+    all.characterClass = items.front().characterClass;
+  if (!items.empty() && items.front().role == Piece::Start)
+    all.role = Piece::Start;
+  return all;
+}
 
 Piece eitherOf(const std::vector<Piece> &choices) {
   Piece all = choices.front();
@@ -55,6 +105,8 @@ public:
     if (whole.shortest > 0)
       result_.literal = std::move(whole.literal);
     result_.characterClass = whole.characterClass;
+    result_.infix = std::move(whole.infix);
+    result_.isAnchored = whole.role == Piece::Start;
     return std::move(result_);
   }
 
@@ -70,22 +122,11 @@ private:
   }
 
   Piece sequence() {
-    Piece all{.literal = LiteralSearch()};
-    while (in_.peek() != PatternReader::end && in_.peek() != '|' && in_.peek() != ')') {
-      const std::optional<Piece> item = atom();
-      if (!item)
-        continue;
-      const Piece next = repeated(*item);
-      all.characterClass = all.pattern.empty() ? next.characterClass : std::nullopt;
-      all.pattern += next.pattern;
-      all.shortest = std::min(all.shortest + next.shortest, unbounded);
-      all.longest = std::min(all.longest + next.longest, unbounded);
-      if (all.literal && next.literal)
-        all.literal = {all.literal->text + next.literal->text, all.literal->caseBits + next.literal->caseBits};
-      else
-        all.literal.reset();
-    }
-    return all;
+    std::vector<Piece> items;
+    while (in_.peek() != PatternReader::end && in_.peek() != '|' && in_.peek() != ')')
+      if (const std::optional<Piece> item = atom())
+        items.push_back(repeated(*item));
+    return sequenceOf(items);
   }
 
   std::optional<size_t> count() {
@@ -114,6 +155,7 @@ private:
       return item;
     }
     const Text manner = in_.accept('?') ? "?" : in_.accept('+') ? "+" : "";
+    result_.hasAtomicGroup |= manner == "+" && item.pattern.starts_with('(');
     Piece piece{cat(item.pattern, "{", least, ",", most == unbounded ? "" : cat(most), "}", manner),
                 std::min(item.shortest * least, unbounded), std::min(item.longest * most, unbounded)};
     // To PCRE2 a repeat with a choice of counts has no fixed length, even if it consumes nothing.
@@ -121,6 +163,8 @@ private:
       piece.longest = std::max<size_t>(piece.longest, 1);
     if (item.characterClass && item.longest == 1 && least == 1 && most == unbounded && manner != "?")
       piece.characterClass = {item.characterClass->hasByte, true};
+    if (item.role == Piece::Dot && least == 0 && most == unbounded && manner != "+")
+      piece.role = Piece::DotStar;
     return piece;
   }
 
@@ -134,16 +178,20 @@ private:
     if (in_.accept('('))
       return group();
     if (in_.accept('^'))
-      return has(Multiline) ? lineStart() : assertion("\\A");
+      return has(Multiline) ? lineStart() : inRole(assertion("\\A"), Piece::Start);
     if (in_.accept('$'))
-      return lineEnd(has(Multiline));
+      return inRole(lineEnd(has(Multiline)), Piece::End);
     if (in_.accept('.'))
-      return oneOf(has(DotAll)      ? ~CharSet()
-                   : has(UnixLines) ? ~CharSet{{'\n', '\n'}}
-                                    : ~CharSet{{'\n', '\n'}, {'\r', '\r'}, {0x85, 0x85}, {0x2028, 0x2029}});
+      return inRole(oneOf(~lineEndsForDot()), Piece::Dot);
     if (std::optional<Piece> piece = c == '\\' ? specialEscape() : std::nullopt)
       return piece;
     return oneOf(in_.characters());
+  }
+
+  CharSet lineEndsForDot() const {
+    if (has(DotAll))
+      return {};
+    return has(UnixLines) ? CharSet{{'\n', '\n'}} : CharSet{{'\n', '\n'}, {'\r', '\r'}, {0x85, 0x85}, {0x2028, 0x2029}};
   }
 
   Piece lineStart() const {
@@ -246,6 +294,7 @@ private:
     }
     const size_t groupsBefore = result_.groups;
     result_.groups += kind.empty();
+    result_.hasAtomicGroup |= kind == ">";
     if (++depth_ > PatternReader::deepestNesting)
       throw Error("groups are nested too deeply");
     const std::vector<Piece> choices = alternatives();
@@ -261,9 +310,9 @@ private:
       return variableLookbehind(body, kind.substr(1));
     }
     body.pattern = cat(kind.empty() ? "(" : "(?", kind, body.pattern, ")");
-    if (kind.empty())
-      return Piece{body.pattern, body.shortest, body.longest};
-    return kind.ends_with('=') || kind.ends_with('!') ? assertion(body.pattern) : body;
+    if (kind.ends_with('=') || kind.ends_with('!'))
+      return assertion(body.pattern);
+    return Piece{body.pattern, body.shortest, body.longest, kind.empty() ? std::nullopt : body.literal};
   }
 
   Piece variableLookbehind(const Piece &body, Text sense) {

@@ -22,10 +22,15 @@ struct Translation {
   /// Set if the pattern is that simple. Then it has no groups, and no empty match.
   std::optional<LiteralSearch> literal;
   std::optional<ClassSearch> characterClass;
+  std::optional<InfixMatch> infix;
+  /// Whether a match can only start where the subject does.
+  bool isAnchored = false;
   size_t groups = 0;
   std::map<std::string, size_t, std::less<>> groupNames;
   /// No match has fewer characters.
   size_t shortestMatch = 0;
+  /// Whether it has an atomic group or a possessive repeat of a group.
+  bool hasAtomicGroup = false;
   /// For each look-behind of variable length, the most bytes that it can span.
   std::vector<size_t> lookbehindReaches;
 };

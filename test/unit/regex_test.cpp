@@ -47,6 +47,7 @@ TEST(Regex, FindsWhatJavaFinds) {
       {R"(a|\2)", "a2", "<a>2"},
       {"(?<=ab{1,2})c", "ac abc abbc abbbc", "ac ab<c> abb<c> abbbc"},
       {R"((?<!x\s*)y)", "x  y y", "x  y <y>"},
+      {"(?>a+?)b", "aab", "a<ab>"},
       {"a*", "baé", "<>b<a><>é<>"},
   };
   for (const auto &[pattern, subject, expected] : cases)
@@ -94,9 +95,9 @@ TEST(Regex, SplitsAsJavaDoes) {
 
 TEST(Regex, ShortcutsAgreeWithTheEngine) {
   std::mt19937 random(1);
-  const Text letters[] = {"a", "A", "b", "!", "\x01", " ", "1", "é", "😀"};
-  for (const Text pattern :
-       {"a", "ab", "(?i)a", "(?i)a!b", "é", "aéa", "[^0-9]", R"(\s+)", R"(\W+)", "[ab]", "(?s)."}) {
+  const Text letters[] = {"a", "A", "b", "!", "\x01", " ", "1", "é", "😀", "\n"};
+  for (const Text pattern : {"a", "ab", "(?i)a", "(?i)a!b", "é", "aéa", "[^0-9]", R"(\s+)", R"(\W+)", "[ab]", "(?s).",
+                             ".*a.*", "(?i)^ab.*$", ".*?!", "^a"}) {
     // A capturing group keeps a pattern from its shortcut.
     const Regex shortcut(pattern), engine(cat("(", pattern, ")"));
     for (int round = 0; round < 300; ++round) {

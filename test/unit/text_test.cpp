@@ -1,5 +1,6 @@
 #include "runtime/functions/escapes.h"
 #include "runtime/functions/likeness.h"
+#include "runtime/functions/parts.h"
 #include "runtime/functions/text_edits.h"
 #include "runtime/text/likeness.h"
 
@@ -50,6 +51,19 @@ TEST(Text, ShortTextsAgreeWithTheGeneralWay) {
     ASSERT_EQ(written(fn::lowerCase, text), written(appendLowerCase, text));
     ASSERT_EQ(written(fn::foldedCase, text), written(appendFolded, text));
     ASSERT_EQ(findInText(text, "a"), text.find('a'));
+  }
+}
+
+TEST(Text, ShortTextsSplitAsLongOnesDo) {
+  std::mt19937 random(1);
+  Frame frame;
+  for (int round = 0; round < 2000; ++round) {
+    std::string text(random() % 40, 0);
+    for (char &byte : text)
+      byte = "ab,"[random() % 3];
+    // An enclosure, even one that does not occur, takes the general way.
+    ASSERT_EQ(fn::splitParts(frame, text, ",").bytes, fn::splitEnclosedParts(frame, text, ",", "'", false).bytes)
+        << text;
   }
 }
 
