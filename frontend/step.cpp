@@ -81,14 +81,14 @@ void Step::add(Rows &rows, Column column, ExprPtr value) {
   rows.append(std::move(column));
 }
 
-void Step::applyOrReject(Rows &rows, Assignments work, std::string_view errorCode) {
+void Step::applyOrReject(Rows &rows, Assignments work, std::string_view errorCode, const ExprPtr &errorField) {
   Rows failed = rows;
   apply(rows, std::move(work));
   if (!hasErrorHop())
     return;
   ir::Output errors = newOutput(".errors");
-  const Rejection rejection{errors.add("error", Type::String), errors.add("error_field", Type::String),
-                            ir::string(errorCode)};
+  const ExprPtr message = errors.add("error", Type::String), blamed = errors.add("error_field", Type::String);
+  const Rejection rejection{message, errorField ? errorField : blamed, ir::string(errorCode)};
   if (failed.stream == rows.stream)
     return reject(filter(failed, ir::boolean(false)), {rejection.code, rejection.code, rejection.code});
   failed.stream = errors.stream;

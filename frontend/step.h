@@ -66,7 +66,8 @@ public:
   /// Appends the column, with the value computed.
   void add(Rows &rows, Column column, ExprPtr value);
   /// With an error hop, a row that fails goes there with the columns that `rows` has now; otherwise as `apply`.
-  void applyOrReject(Rows &rows, Assignments work, std::string_view errorCode);
+  /// The error row names the field that failed, unless `errorField` gives another String.
+  void applyOrReject(Rows &rows, Assignments work, std::string_view errorCode, const ExprPtr &errorField = nullptr);
   /// The rows that first meet each condition, and last those that meet none.
   std::vector<Rows> route(const Rows &rows, std::vector<ExprPtr> conditions);
   Rows filter(const Rows &rows, ExprPtr condition) { return route(rows, {std::move(condition)}).front(); }
