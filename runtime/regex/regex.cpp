@@ -147,16 +147,16 @@ Regex &Regex::operator=(Regex &&) noexcept = default;
 Regex::~Regex() = default;
 
 const Regex &Regex::cached(Text pattern, unsigned flags) {
-  struct Entry {
-    std::optional<Regex> regex;
-    unsigned flags = 0;
-  };
-  constexpr size_t slots = 1024;
-  thread_local std::vector<Entry> entries(slots);
-  Entry &entry = entries[(std::hash<Text>()(pattern) + flags) % slots];
-  if (!entry.regex || entry.flags != flags || entry.regex->program_->source != pattern)
-    entry = {Regex(pattern, flags), flags};
-  return *entry.regex;
+  constexpr size_t mostPatterns = 4096;
+  // Each key views the source in its own program.
+  thread_local std::map<std::pair<unsigned, Text>, Regex> known;
+  if (const auto found = known.find({flags, pattern}); found != known.end())
+    return found->second;
+  Regex fresh(pattern, flags);
+  if (known.size() == mostPatterns)
+    known.clear();
+  const Text source = fresh.program_->source;
+  return known.emplace(std::pair(flags, source), std::move(fresh)).first->second;
 }
 
 size_t Regex::groupCount() const { return program_->translation.groups; }

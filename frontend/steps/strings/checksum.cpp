@@ -79,8 +79,8 @@ void lowerCheckSum(Step &step) {
     step.notSupported(step["checksumtype"], rt::cat("a checksum under the default encoding ", encoding));
 
   const ExprPtr sum = presented(step, ir::call(digestFunction(step["checksumtype"]), {message(step, edits.input())}));
-  edits.append({name, sum->type, defaultFormat(step, sum->type)}, ir::blame(sum, name));
-  edits.finish("CheckSum001");
+  edits.append({name, sum->type, defaultFormat(step, sum->type)}, sum);
+  edits.finish("CheckSum001", ir::string(name));
 }
 
 } // namespace

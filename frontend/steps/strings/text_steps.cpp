@@ -49,8 +49,8 @@ void RowEdits::put(size_t source, Xml name, ExprPtr value, Format format) {
     replace(source, std::move(value));
 }
 
-void RowEdits::finish(std::string_view errorCode) {
-  step_.applyOrReject(input_, std::move(work_), errorCode);
+void RowEdits::finish(std::string_view errorCode, const ExprPtr &errorField) {
+  step_.applyOrReject(input_, std::move(work_), errorCode, errorField);
   output_.stream = input_.stream;
   step_.output(output_);
 }
@@ -62,9 +62,7 @@ PartField::PartField(const Step &step, Xml field)
 }
 
 ExprPtr PartField::read(const Step &step, ExprPtr part) const {
-  const ExprPtr value = parseWithNulls(step, std::move(part), column.type, column.format, nulls);
-  // PDI's error rows name no field here.
-  return step.hasErrorHop() ? value : ir::blame(value, column.name);
+  return parseWithNulls(step, std::move(part), column.type, column.format, nulls);
 }
 
 } // namespace ktrc::frontend

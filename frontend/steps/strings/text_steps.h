@@ -23,13 +23,13 @@ public:
   /// The columns as they are so far.
   Rows &output() { return output_; }
   ExprPtr define(std::string name, ExprPtr value) { return work_.define(std::move(name), std::move(value)); }
-  void check(ExprPtr value) { work_.check(std::move(value)); }
+
   void append(Column column, ExprPtr value);
   void replace(size_t index, ExprPtr value);
   /// Puts a String in a new column with the format or, if `name` is empty, in place of the column `source`.
   void put(size_t source, Xml name, ExprPtr value, Format format = {});
   /// Emits the edits and sends the rows on. A row that fails goes to the error hop, if any, as it came.
-  void finish(std::string_view errorCode);
+  void finish(std::string_view errorCode, const ExprPtr &errorField = ir::null(Type::String));
 
 private:
   Step &step_;
