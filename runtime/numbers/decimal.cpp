@@ -61,9 +61,10 @@ std::optional<int64_t> Decimal::toInteger() const {
 double Decimal::toNumber() const {
   // No digit beyond these can move a double, except by being there.
   constexpr int64_t decisive = 800;
-  char text[decisive + 32] = "0.";
-  char *end = text + 2 + digits().copy(text + 2, decisive);
-  *end++ = digits().find_first_not_of('0', decisive) == Text::npos ? '0' : '1';
+  char text[decisive + 32];
+  char *end = std::ranges::copy(digits().substr(0, decisive), std::ranges::copy(Text("0."), text).out).out;
+  if (digits().find_first_not_of('0', decisive) != Text::npos)
+    *end++ = '1';
   *end++ = 'e';
   end = std::to_chars(end, std::end(text), std::clamp<int64_t>(point, -9999, 9999)).ptr;
   double magnitude = 0;

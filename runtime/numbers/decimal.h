@@ -8,6 +8,9 @@
 
 namespace ktrc::rt {
 
+inline constexpr double powersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
 class Decimal {
 public:
   Decimal() = default;

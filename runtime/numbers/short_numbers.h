@@ -8,9 +8,6 @@
 
 namespace ktrc::rt {
 
-inline constexpr double powersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-
 /// Up to 16 digits, of which `decimals` follow the point.
 struct ShortNumber {
   uint64_t digits;
@@ -157,7 +154,10 @@ inline bool writeShort(TextBuilder &out, int64_t unscaled, int scale, const Numb
     return false;
   double rounded = __builtin_rint(scaled);
   if (mask.mostDecimals > decimals) {
-    if (rounded / scale != magnitude) [[unlikely]]
+    // The other decimals must be zeros: in the shortest text, or once that has been rounded.
+    const double error = __builtin_fabs(rounded / scale - magnitude);
+    const double tolerance = mask.mostDecimals <= 15 ? 0.49 / powersOfTen[mask.mostDecimals] : 0;
+    if ((error != 0) & (error + magnitude * 0x1p-52 >= tolerance)) [[unlikely]]
       return false;
   } else if (decimals > 0 && __builtin_fabs(scaled - rounded) == 0.5) [[unlikely]] {
     if (scaled == 0.5)

@@ -22,6 +22,10 @@ std::optional<int64_t> toInteger(BigNumber value) {
 }
 
 double toNumber(BigNumber value) {
+  constexpr int64_t exact = int64_t{1} << 53;
+  const int32_t decimals = scale(value);
+  if (isSmall(value) && lowBits(value) > -exact && lowBits(value) < exact && decimals >= 0 && decimals <= 15)
+    return static_cast<double>(static_cast<int64_t>(lowBits(value))) / powersOfTen[decimals];
   Decimal number;
   toDecimal(value, number);
   return number.toNumber();

@@ -46,6 +46,7 @@ TEST(ShortNumbers, AreWrittenAsByTheGeneralRoutine) {
       const BigNumber decimal = big::fromInteger(arena, integer, scale);
       ASSERT_EQ(textOf([&](TextBuilder &out) { fn::formatInteger(out, integer, mask); }), masked(integer, mask));
       ASSERT_EQ(textOf([&](TextBuilder &out) { fn::formatNumber(out, number, mask); }), masked(number, mask));
+      ASSERT_EQ(textOf([&](TextBuilder &out) { fn::formatNumber(out, number * 35, mask); }), masked(number * 35, mask));
       ASSERT_EQ(textOf([&](TextBuilder &out) { fn::formatBigNumber(out, decimal, mask); }), masked(decimal, mask));
     }
   }

@@ -1,6 +1,7 @@
 // Select values: its three lists apply in turn, each to the fields that the one before has left.
 #include "frontend/lowering.h"
 #include "frontend/values/convert.h"
+#include "runtime/text/unicode.h"
 
 #include <algorithm>
 #include <set>
@@ -78,7 +79,7 @@ static void select(const Step &step, Rows &rows, const std::vector<Xml> &entries
   std::erase_if(others, [&](const Column &column) { return isListed(entries, column.name); });
   if (!step["fields"]["select_unspecified"].flag())
     return warnOfLostFields(step, entries, others);
-  std::ranges::sort(others, {}, &Column::name);
+  std::ranges::sort(others, [](const Column &a, const Column &b) { return rt::compareUtf16(a.name, b.name) < 0; });
   for (Column &column : others)
     rows.append(std::move(column));
 }
