@@ -34,7 +34,8 @@ public:
     }
     if (!result)
       return {{}, impossible};
-    if (result->skipped && !format_.lenient_)
+    // A day whose midnight was skipped still exists.
+    if (result->skipped && !format_.lenient_ && !fields_.agreeWith(format_.zone_.wallTime(result->date)))
       return {{}, skippedTime};
     if (!in_.atEnd() && !restIsHarmless(*result))
       return {{}, leftOver};
