@@ -10,7 +10,8 @@ namespace ktrc::rt {
 Checked<Timestamp> parseByFormat(Frame &frame, Text text, const DateFormat &format);
 
 /// The instant, if the layout reads the text and the zone has that time.
-inline std::optional<WallClock> parseByLayout(Text text, const DateReadLayout &layout, const TimeZone &zone) {
+[[gnu::always_inline]] inline std::optional<WallClock> parseByLayout(Text text, const DateReadLayout &layout,
+                                                                     const TimeZone &zone) {
   const std::optional<WallClock> clock = layout.read(text);
   if (!clock)
     return std::nullopt;
@@ -18,8 +19,8 @@ inline std::optional<WallClock> parseByLayout(Text text, const DateReadLayout &l
   return resolved.skipped ? std::nullopt : std::optional(WallClock{resolved.date.milliseconds, clock->nanoseconds});
 }
 
-inline void printTime(TextBuilder &out, Date date, Timestamp same, const DateWriteLayout &layout,
-                      const DateFormat &format) {
+[[gnu::always_inline]] inline void printTime(TextBuilder &out, Date date, Timestamp same, const DateWriteLayout &layout,
+                                             const DateFormat &format) {
   static_assert(fixed_layout::longest <= TextBuilder::slack);
   const int64_t wall = format.zone().wallTime(date);
   if (layout.accepts(wall)) [[likely]]

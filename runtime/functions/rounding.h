@@ -10,7 +10,7 @@ Checked<double> roundByDigits(Frame &frame, double value, int64_t places, Roundi
 
 /// Rounds to the nearest without making the digits. Halfway between two results lies a decimal of at most 15 digits,
 /// and a double's text is that decimal, or is on one side of it, just as the double is of the decimal's nearest double.
-inline std::optional<double> roundByMidpoint(double value, int64_t places, Rounding mode) {
+[[gnu::always_inline]] inline std::optional<double> roundByMidpoint(double value, int64_t places, Rounding mode) {
   constexpr double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10};
   if (static_cast<uint64_t>(places) >= std::size(scales) || mode < Rounding::HalfUp || mode == Rounding::Unnecessary)
     return std::nullopt;

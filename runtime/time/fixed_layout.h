@@ -45,7 +45,7 @@ public:
   explicit DateReadLayout(const Settings &settings);
 
   /// Nothing unless the text is a plain, valid date from 1600 on. It declines 29 February too.
-  std::optional<WallClock> read(Text text) const {
+  [[gnu::always_inline]] std::optional<WallClock> read(Text text) const {
     if (size_ == 0 || text.size() != size_)
       return std::nullopt;
     __m128i faults = _mm_setzero_si128(), digits = defaults_.vector(), fraction = _mm_setzero_si128();
@@ -115,7 +115,7 @@ public:
   bool accepts(int64_t wall) const { return size_ != 0 && static_cast<uint64_t>(wall) - start < end - start; }
 
   /// Writes up to fixed_layout::longest bytes, and returns the end of the text.
-  char *write(char *out, int64_t wall, uint32_t nanoseconds) const {
+  [[gnu::always_inline]] char *write(char *out, int64_t wall, uint32_t nanoseconds) const {
     const uint64_t sinceStart = wall - start;
     const CivilDate date = civilFromDays(static_cast<uint32_t>(sinceStart / millisecondsPerDay) + firstDay);
     const auto year = static_cast<uint32_t>(date.year);
