@@ -19,14 +19,14 @@ Checked<Timestamp> parseByFormat(Frame &frame, Text text, const DateFormat &form
   return resolved.skipped ? std::nullopt : std::optional(WallClock{resolved.date.milliseconds, clock->nanoseconds});
 }
 
-[[gnu::always_inline]] inline void printTime(TextBuilder &out, Date date, Timestamp same, const DateWriteLayout &layout,
-                                             const DateFormat &format) {
-  static_assert(fixed_layout::longest <= TextBuilder::slack);
-  const int64_t wall = format.zone().wallTime(date);
-  if (layout.accepts(wall)) [[likely]]
-    out.advanceTo(layout.write(out.reserve(fixed_layout::longest), wall, same.nanoseconds));
-  else
-    format.print(out, same);
+/// False if the layout declines the date.
+[[gnu::always_inline]] inline bool printByLayout(TextBuilder &out, Date date, int64_t nanoseconds,
+                                                 const DateWriteLayout &layout, const TimeZone &zone) {
+  const int64_t wall = zone.wallTime(date);
+  if (!layout.accepts(wall)) [[unlikely]]
+    return false;
+  out.advanceTo(layout.write(out.reserve(fixed_layout::longest), wall, nanoseconds));
+  return true;
 }
 
 namespace fn {
@@ -48,12 +48,14 @@ KTRC_FUNCTION inline Checked<Timestamp> parseTimestamp(Frame &frame, Text text, 
 
 KTRC_FUNCTION inline void formatDate(TextBuilder &out, Date date, const DateWriteLayout &layout,
                                      const DateFormat &format) {
-  printTime(out, date, toTimestamp(date), layout, format);
+  if (!printByLayout(out, date, toTimestamp(date).nanoseconds, layout, format.zone()))
+    format.print(out, toTimestamp(date));
 }
 
 KTRC_FUNCTION inline void formatTimestamp(TextBuilder &out, Timestamp time, const DateWriteLayout &layout,
                                           const DateFormat &format) {
-  printTime(out, toDate(time), time, layout, format);
+  if (!printByLayout(out, toDate(time), time.nanoseconds, layout, format.zone()))
+    format.print(out, time);
 }
 
 /// Drops the zeros that end a fraction of a second, but not its first digit.

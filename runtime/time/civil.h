@@ -4,6 +4,8 @@
 
 #include "runtime/value/value.h"
 
+#include <algorithm>
+
 namespace ktrc::rt {
 
 constexpr int64_t millisecondsPerSecond = 1000, millisecondsPerMinute = 60'000, millisecondsPerHour = 3'600'000,
@@ -73,9 +75,11 @@ constexpr int64_t daysFromCivil(CivilDate date) {
 
 constexpr CivilDate civilFromDays(int64_t days) {
   const uint64_t biased = days + civil::dayBias;
+  // A Julian date is ten days behind what the Gregorian rules of the 16th century would give.
+  const bool julian = days < civil::firstGregorianDay;
   const uint64_t century =
-      days < civil::firstGregorianDay ? civil::centuryOfAgreement : (4 * biased + 3) / civil::daysPerEra;
-  const uint64_t quarters = 4 * (biased + civil::droppedLeapDays(century)) + 3;
+      (4 * (std::max(days, civil::firstGregorianDay) + civil::dayBias) + uint64_t{3}) / civil::daysPerEra;
+  const uint64_t quarters = 4 * (biased + civil::droppedLeapDays(century) - (julian ? 10 : 0)) + 3;
   const uint32_t dayOfYear = quarters % 1461 / 4, monthAndDay = 2141 * dayOfYear + 197'913;
   const bool early = dayOfYear >= 306;
   return {static_cast<int64_t>(quarters / 1461) - civil::yearBias + early,
