@@ -49,7 +49,7 @@ KTRC_FUNCTION inline Checked<Timestamp> parseTimestamp(Frame &frame, Text text, 
 KTRC_FUNCTION inline void formatDate(TextBuilder &out, Date date, const DateWriteLayout &layout,
                                      const DateFormat &format) {
   if (!printByLayout(out, date, toTimestamp(date).nanoseconds, layout, format.zone()))
-    format.print(out, toTimestamp(date));
+    format.print(out, date);
 }
 
 KTRC_FUNCTION inline void formatTimestamp(TextBuilder &out, Timestamp time, const DateWriteLayout &layout,

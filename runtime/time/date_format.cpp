@@ -197,9 +197,11 @@ void DateFormat::print(TextBuilder &out, Timestamp time) const {
   }
 }
 
+void DateFormat::print(TextBuilder &out, Date date) const { print(out, toTimestamp(date)); }
+
 std::string DateFormat::print(Date date) const {
   TextBuilder out;
-  print(out, toTimestamp(date));
+  print(out, date);
   return std::string(out.current());
 }
 

@@ -30,6 +30,7 @@ public:
   /// A Timestamp may also be in JDBC's form, whatever the mask.
   Parsed parse(Text text) const;
   void print(TextBuilder &out, Timestamp time) const;
+  void print(TextBuilder &out, Date date) const;
   std::string print(Date date) const;
 
 private:

@@ -3,6 +3,7 @@
 
 #include "runtime/value/value.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ struct MaskPart {
   int count = 0;
   std::string literal;
 
-  bool isOneOf(Text letters) const { return letters.find(letter) != Text::npos; }
+  bool isOneOf(Text letters) const { return std::count(letters.begin(), letters.end(), letter) > 0; }
   bool isMonthName() const { return isOneOf("ML") && count >= 3; }
 };
 

@@ -20,22 +20,21 @@ bool DateScanner::acceptIgnoringCase(Text word) {
   return true;
 }
 
+/// A quick way to rule out most names.
+static bool differAsAscii(char a, char b) { return isAsciiByte(a) && isAsciiByte(b) && (a | ' ') != (b | ' '); }
+
 std::optional<int> DateScanner::name(std::span<const std::string> names) {
   const DateScanner start = *this;
   std::optional<int> best;
-  for (size_t i = 0; i < names.size(); ++i)
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (!start.atEnd() && differAsAscii(start.rest_[0], names[i][0]))
+      continue;
     if (DateScanner trial = start; trial.acceptIgnoringCase(names[i]) && trial.rest_.size() < rest_.size()) {
       *this = trial;
       best = i;
     }
+  }
   return best;
-}
-
-int DateScanner::skipBlanks() {
-  int count = 0;
-  while (accept(" ") || accept("\t"))
-    ++count;
-  return count;
 }
 
 /// Unicode keeps each set of digits in order, though sets may adjoin.

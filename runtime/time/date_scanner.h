@@ -34,7 +34,12 @@ public:
   /// The index of the longest name that is next, in any case.
   std::optional<int> name(std::span<const std::string> names);
   /// Returns how many spaces and tabs there were.
-  int skipBlanks();
+  int skipBlanks() {
+    int count = 0;
+    while (accept(" ") || accept("\t"))
+      ++count;
+    return count;
+  }
 
   /// Digits of any script.
   Digits digits(int most = INT32_MAX);
