@@ -2,12 +2,79 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
-#ifndef HWY_TARGET_INCLUDE
-namespace ktrc::rt {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/delimited/regular_scanner.cpp"
+#include "runtime/simd/each_target.h"
 
-using Note = RegularScanner::Note;
+HWY_BEFORE_NAMESPACE();
+namespace ktrc::rt::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
+using Structure = RegularScanner::Structure;
+
+/// False if an enclosure or a CR is out of place. With `crowded`, most chunks are expected to hold one of them.
+static bool findDelimiters(const Dialect &dialect, const char *text, bool crowded, Structure &found) {
+  const bool encloses = !dialect.enclosure.empty();
+  const Vector separator = splat(dialect.separator[0]), lineFeed = splat('\n'), carriageReturn = splat('\r'),
+               quote = encloses ? splat(dialect.enclosure[0]) : carriageReturn;
+  const uint64_t ifEncloses = encloses ? ~0ULL : 0, ifFolds = dialect.foldsEnclosedBreaks ? ~0ULL : 0;
+  const auto isQuoteOrReturn = [&](Vector bytes)
+                                   HWY_ATTR { return hn::Or(hn::Eq(bytes, quote), hn::Eq(bytes, carriageReturn)); };
+
+  uint64_t *const masks = found.delimiters.data();
+  uint32_t *const firstNonAscii = found.nonAsciiChunks.data(), *nonAscii = firstNonAscii;
+  Structure::Note *note = found.notes.data();
+  size_t cells = 0, lines = 0, enclosedLines = 0;
+  // What the chunk before leaves to this one. `pending` is set if it is anything.
+  uint64_t wasInside = 0, hadClosed = 0, hadReturned = 0, pending = 0, anyReturns = 0;
+  for (uint32_t index = 0, count = found.chunks; index < count; ++index, text += Chunk::size) {
+    const Chunk chunk(text);
+    const uint64_t lineFeeds = chunk.equal(lineFeed);
+    uint64_t delimiters = lineFeeds | chunk.equal(separator);
+    *nonAscii = index;
+    nonAscii += !chunk.isAscii();
+    if (pending || chunk.any(isQuoteOrReturn)) {
+      const uint64_t quotes = chunk.equal(quote) & ifEncloses, inside = prefixXor(quotes) ^ wasInside;
+      const uint64_t opens = quotes & inside, closes = quotes & ~inside, afterClose = closes << 1 | hadClosed;
+      const uint64_t returns = chunk.equal(carriageReturn);
+      delimiters &= ~inside;
+
+      const uint64_t cellStarts = delimiters << 1 | (index ? masks[index - 1] >> 63 : 1);
+      const uint64_t strayQuotes = opens & ~(cellStarts | afterClose);
+      const uint64_t strayText = afterClose & ~(delimiters | returns | opens);
+      const uint64_t loneReturns = (returns << 1 | hadReturned) & ~lineFeeds;
+      if (strayQuotes | strayText | loneReturns)
+        return false;
+
+      const uint64_t escapes = (opens & afterClose) | (returns & inside & ifFolds);
+      *note = {index, static_cast<uint32_t>(cells), escapes};
+      note += (opens | escapes) != 0;
+      enclosedLines += std::popcount(lineFeeds & inside);
+      anyReturns |= returns & ~inside;
+      wasInside = -(inside >> 63), hadClosed = closes >> 63, hadReturned = returns >> 63;
+      pending = (inside | closes | returns) >> 63 | crowded;
+    }
+    masks[index] = delimiters;
+    cells += std::popcount(delimiters);
+    lines += std::popcount(lineFeeds);
+  }
+  found.noteCount = note - found.notes.data(), found.nonAsciiCount = nonAscii - firstNonAscii;
+  found.cells = cells, found.lines = lines, found.enclosedLines = enclosedLines, found.hasReturns = anyReturns;
+  return true;
+}
+
+static bool isUtf8(const char *text, const Structure &found) {
+  bool broken = false;
+  for (size_t i = 0; i < found.nonAsciiCount; ++i) {
+    const char *chunk = text + found.nonAsciiChunks[i] * Chunk::size;
+    broken |= breaksUtf8(chunk);
+    if (static_cast<signed char>(chunk[Chunk::size - 1]) < 0)
+      broken |= breaksUtf8(chunk + Chunk::size);
+  }
+  return !broken;
+}
 
 /// For each byte, the places of its bits.
 constexpr auto bitPlaces = [] {
@@ -19,101 +86,24 @@ constexpr auto bitPlaces = [] {
   return table;
 }();
 
-struct Structure {
-  size_t cells = 0, notes = 0;
-  size_t lines = 0, enclosedLines = 0;
-  bool hasReturns = false, regular = false;
-};
-
-} // namespace
-} // namespace ktrc::rt
-
-#define HWY_TARGET_INCLUDE "runtime/delimited/regular_scanner.cpp"
-#endif
-#include "runtime/simd/each_target.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace ktrc::rt::HWY_NAMESPACE {
-
-using namespace simd::HWY_NAMESPACE;
-
-/// Writes the offset of each bit, and up to eight entries of rubbish after them. It has no branch to mispredict.
-HWY_INLINE int32_t *flatten(uint64_t bits, size_t offset, int32_t *out) {
+/// Turns the masks into the offsets of cells, with no branch to mispredict. It writes up to eight entries too many.
+static void flatten(const Structure &found, int32_t from, int32_t *__restrict starts, int32_t *__restrict ends) {
   const hn::CappedTag<int32_t, 8> offsets;
   const hn::Rebind<uint8_t, decltype(offsets)> places;
-  auto base = hn::Set(offsets, static_cast<int32_t>(offset));
+  const auto *bits = reinterpret_cast<const uint8_t *>(found.delimiters.data());
+  auto base = hn::Set(offsets, from);
+  int32_t *end = ends;
+  for (size_t left = found.chunks; left > 0; --left)
 #pragma unroll
-  for (int part = 0; part < 8; ++part, bits >>= 8) {
-    const uint8_t byte = bits;
-    for (size_t i = 0; i < 8; i += hn::MaxLanes(offsets))
-      hn::StoreU(base + hn::PromoteTo(offsets, hn::LoadU(places, &bitPlaces[byte][i])), offsets, out + i);
-    out += std::popcount(byte);
-    base += hn::Set(offsets, 8);
-  }
-  return out;
-}
-
-/// Writes the offset of every separator and LF outside enclosures. Zeros follow the text, to the end of its last chunk.
-/// With `crowded`, most chunks are expected to hold an enclosure or a CR.
-static Structure findDelimiters(const Dialect &dialect, const char *text, size_t from, size_t to, bool crowded,
-                                int32_t *ends, Note *notes) {
-  // A mark that is not set is looked for as a CR, and then masked out.
-  const auto splatMark = [](const std::string &mark) HWY_ATTR { return splat(mark.empty() ? '\r' : mark[0]); };
-  const Vector separator = splatMark(dialect.separator), quote = splatMark(dialect.enclosure),
-               escape = splatMark(dialect.escape), lineFeed = splat('\n'), carriageReturn = splat('\r');
-  const uint64_t hasQuote = dialect.enclosure.empty() ? 0 : ~0ULL, hasEscape = dialect.escape.empty() ? 0 : ~0ULL,
-                 folds = dialect.foldsEnclosedBreaks ? ~0ULL : 0;
-  const auto highBitIfSpecial = [&](Vector bytes) HWY_ATTR {
-    return bytes | hn::VecFromMask(Bytes(), hn::Or(hn::Eq(bytes, quote),
-                                                   hn::Or(hn::Eq(bytes, carriageReturn), hn::Eq(bytes, escape))));
-  };
-
-  Structure found;
-  int32_t *out = ends;
-  size_t lines = 0;
-  // What the chunk before leaves to this one. `pending` is set if that is anything but a delimiter.
-  struct {
-    uint64_t inside = 0, closed = 0, returned = 0, nonAscii = 0;
-  } before;
-  uint64_t delimiters = 1ULL << 63, pending = 0;
-  for (size_t at = from; at < to; at += Chunk::size) {
-    const Chunk chunk(text + at);
-    const uint64_t lineFeeds = chunk.equal(lineFeed), previous = delimiters;
-    delimiters = lineFeeds | chunk.equal(separator);
-    lines += std::popcount(lineFeeds);
-    if (pending | chunk.anyHighBit(highBitIfSpecial)) {
-      const uint64_t quotes = chunk.equal(quote) & hasQuote, inside = prefixXor(quotes) ^ before.inside;
-      const uint64_t allReturns = chunk.equal(carriageReturn), returns = allReturns & ~inside;
-      const uint64_t opens = quotes & inside, closes = quotes & ~inside, afterClose = closes << 1 | before.closed;
-      const uint64_t nonAscii = chunk.nonAscii();
-      delimiters &= ~inside;
-
-      const uint64_t strayQuotes = opens & ~(delimiters << 1 | previous >> 63 | afterClose);
-      const uint64_t strayText = afterClose & ~(delimiters | returns | opens);
-      const uint64_t loneReturns = (returns << 1 | before.returned) & ~lineFeeds;
-      if (strayQuotes | strayText | loneReturns | (chunk.equal(escape) & hasEscape))
-        return {};
-      if ((nonAscii | before.nonAscii) && breaksUtf8(text + at))
-        return {};
-
-      const uint64_t escapes = (opens & afterClose) | (allReturns & inside & folds);
-      notes[found.notes] = {static_cast<size_t>(out - ends), delimiters, escapes};
-      found.notes += (opens | escapes) != 0;
-      found.enclosedLines += std::popcount(lineFeeds & inside);
-      found.hasReturns |= returns != 0;
-      before = {-(inside >> 63), closes >> 63, returns >> 63, nonAscii >> 63};
-      pending = (inside | closes | returns | nonAscii) >> 63 | crowded;
+    for (size_t part = 0; part < 8; ++part) {
+      const size_t byte = *bits++;
+      for (size_t i = 0; i < 8; i += hn::MaxLanes(offsets))
+        hn::StoreU(base + hn::PromoteTo(offsets, hn::LoadU(places, &bitPlaces[byte][i])), offsets, end + i);
+      end += std::popcount(byte);
+      base += hn::Set(offsets, 8);
     }
-    out = flatten(delimiters, at, out);
-  }
-  found.cells = out - ends;
-  found.lines = lines;
-  found.regular = true;
-  return found;
-}
-
-static void startAfterEnds(int32_t *__restrict starts, const int32_t *__restrict ends, size_t count) {
-  for (size_t cell = 1; cell < count; ++cell)
+  starts[0] = from;
+  for (size_t cell = 1; cell < found.cells; ++cell)
     starts[cell] = ends[cell - 1] + 1;
 }
 
@@ -153,12 +143,58 @@ static bool checkRows(const char *text, CellTable::Row cells, size_t rows, size_
   return regular;
 }
 
-static void dropEnclosures(const char *text, char quote, CellTable::Row cells, size_t from, size_t to) {
-  for (size_t cell = from; cell < to; ++cell) {
-    const bool enclosed = text[cells.starts[cell]] == quote;
-    cells.starts[cell] += enclosed;
-    cells.ends[cell] -= enclosed;
+bool RegularScanner::findStructure(const Dialect &dialect, char *text, size_t size) {
+  if (!dialect.escape.empty() && std::memchr(text, dialect.escape[0], size))
+    return false;
+  found_.chunks = (size + chunkSize - 1) / chunkSize;
+  if (found_.chunks > found_.delimiters.size()) {
+    found_.delimiters.resize(found_.chunks);
+    found_.notes.resize(found_.chunks);
+    found_.nonAsciiChunks.resize(found_.chunks);
   }
+  const Text sample(text, std::min(size, 4 * chunkSize));
+  const bool crowded = sample.find('\r') != Text::npos ||
+                       (!dialect.enclosure.empty() && std::ranges::count(sample, dialect.enclosure[0]) > 4);
+  // Zeros, which mean nothing, fill the last chunk meanwhile.
+  char following[chunkSize];
+  std::memcpy(following, text + size, chunkSize);
+  std::memset(text + size, 0, chunkSize);
+  const bool regular =
+      KTRC_DISPATCH(findDelimiters)(dialect, text, crowded, found_) && KTRC_DISPATCH(isUtf8)(text, found_);
+  std::memcpy(text + size, following, chunkSize);
+  return regular;
+}
+
+void RegularScanner::dropEnclosures(const char *text, char quote, CellTable::Row cells, size_t count) const {
+  const auto dropBetween = [=](size_t from, size_t to) {
+    for (size_t cell = from; cell < to; ++cell) {
+      const bool enclosed = text[cells.starts[cell]] == quote;
+      cells.starts[cell] += enclosed;
+      cells.ends[cell] -= enclosed;
+    }
+  };
+  if (found_.noteCount > found_.chunks / 2)
+    return dropBetween(0, count);
+  size_t done = 0;
+  for (const Structure::Note &note : std::span(found_.notes).first(found_.noteCount)) {
+    const size_t first = std::max<size_t>(done, note.cellsBefore);
+    done = std::min<size_t>(count, note.cellsBefore + std::popcount(found_.delimiters[note.chunk]) + 1);
+    dropBetween(first, done);
+  }
+}
+
+void RegularScanner::unescape(TextBlock &block, RecordParser &parser, CellTable::Row cells, size_t count) const {
+  size_t done = 0;
+  for (const Structure::Note &note : std::span(found_.notes).first(found_.noteCount))
+    for (uint64_t escapes = note.escapes; escapes; escapes &= escapes - 1) {
+      const size_t cell = note.cellsBefore + std::popcount(found_.delimiters[note.chunk] & ~escapes & (escapes - 1));
+      if (cell < done || cell >= count)
+        continue;
+      const size_t start = cells.starts[cell], end = cells.ends[cell];
+      const Text value = parser.value(block.slice(0, end), {start, end, true, true});
+      cells.set(cell, block.place(value), value.size());
+      done = cell + 1;
+    }
 }
 
 RegularScanner::Progress RegularScanner::scan(const TextFormat &format, TextBlock &block, size_t from,
@@ -167,50 +203,22 @@ RegularScanner::Progress RegularScanner::scan(const TextFormat &format, TextBloc
   const Progress none{from, 0};
   char *text = block.data();
   const size_t to = lastRecordEnd(block.slice(0, block.end()), from), stride = table.stride();
-  const CellTable::Row cells = table.reserveCells(to - from + chunkSize);
-  notes_.resize(std::max(notes_.size(), (to - from) / chunkSize + 2));
-
-  const Text sample = block.slice(from, std::min(to, from + 4 * chunkSize));
-  const bool crowded = sample.find('\r') != Text::npos ||
-                       (!dialect.enclosure.empty() && std::ranges::count(sample, dialect.enclosure[0]) > 4);
-  char following[chunkSize];
-  std::memcpy(following, text + to, chunkSize);
-  std::memset(text + to, 0, chunkSize);
-  const Structure found = KTRC_DISPATCH(findDelimiters)(dialect, text, from, to, crowded, cells.ends, notes_.data());
-  std::memcpy(text + to, following, chunkSize);
-
-  const size_t rows = found.lines - found.enclosedLines, count = rows * stride;
-  const bool returnsMakeRows = dialect.lineEnds == LineEnds::Each && !format.layout.dropsEmptyLines;
-  if (!found.regular || rows == 0 || found.cells < count || (found.hasReturns && returnsMakeRows))
+  if (!findStructure(dialect, text + from, to - from))
     return none;
+  const size_t rows = found_.lines - found_.enclosedLines, count = rows * stride;
+  const bool returnsMakeRows = dialect.lineEnds == LineEnds::Each && !format.layout.dropsEmptyLines;
+  if (rows == 0 || found_.cells < count || (found_.hasReturns && returnsMakeRows))
+    return none;
+
+  const CellTable::Row cells = table.reserveCells(found_.cells + 8);
+  KTRC_DISPATCH(flatten)(found_, static_cast<int32_t>(from), cells.starts, cells.ends);
   const size_t next = cells.ends[count - 1] + 1;
-  cells.starts[0] = static_cast<int32_t>(from);
-  KTRC_DISPATCH(startAfterEnds)(cells.starts, cells.ends, count);
   if (!checkRows(text, cells, rows, stride, table.nextOrigin()) || isLineEnd(text[next]))
     return none;
-
-  if (found.notes > (to - from) / chunkSize / 2) {
-    dropEnclosures(text, dialect.enclosure[0], cells, 0, count);
-  } else {
-    for (size_t note = 0, done = 0; note < found.notes; ++note) {
-      const size_t first = std::max(done, notes_[note].cellsBefore);
-      done = std::min(count, notes_[note].cellsBefore + std::popcount(notes_[note].delimiters) + 1);
-      dropEnclosures(text, dialect.enclosure[0], cells, first, done);
-    }
-  }
-  for (size_t note = 0, done = 0; note < found.notes; ++note)
-    for (uint64_t escapes = notes_[note].escapes; escapes; escapes &= escapes - 1) {
-      const size_t cell = notes_[note].cellsBefore + std::popcount(notes_[note].delimiters & ~escapes & (escapes - 1));
-      if (cell < done || cell >= count)
-        continue;
-      const Text value = parser.value(block.slice(0, to), {static_cast<size_t>(cells.starts[cell]),
-                                                           static_cast<size_t>(cells.ends[cell]), true, true});
-      cells.set(cell, block.place(value), value.size());
-      done = cell + 1;
-    }
-
+  dropEnclosures(text, dialect.enclosure[0], cells, count);
+  unescape(block, parser, cells, count);
   table.resize(table.size() + rows);
-  return {next, static_cast<int64_t>(found.lines) - std::ranges::count(block.slice(next, to), '\n')};
+  return {next, static_cast<int64_t>(found_.lines) - block.countLines(next, to)};
 }
 
 /// Whether the text seems to start inside an enclosure, by the first quote that can only open a cell or only close one.

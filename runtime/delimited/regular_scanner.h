@@ -14,11 +14,21 @@ public:
     int64_t lines;
   };
 
-  /// A 64-byte chunk with enclosures in it.
-  struct Note {
-    size_t cellsBefore;
-    /// Masks of the bytes that end a cell, and of those that keep a cell's text from being its value.
-    uint64_t delimiters, escapes;
+  /// What the first pass finds, in chunks of 64 bytes. The lists are longer than their counts.
+  struct Structure {
+    /// A chunk in which an enclosure opens, or that has bytes which keep a cell's text from being its value.
+    struct Note {
+      uint32_t chunk, cellsBefore;
+      uint64_t escapes;
+    };
+
+    /// For each chunk, the separators and LFs outside enclosures.
+    std::vector<uint64_t> delimiters;
+    std::vector<Note> notes;
+    std::vector<uint32_t> nonAsciiChunks;
+    size_t chunks, noteCount, nonAsciiCount;
+    size_t cells, lines, enclosedLines;
+    bool hasReturns;
   };
 
   static bool suits(const TextFormat &format);
@@ -27,7 +37,11 @@ public:
   Progress scan(const TextFormat &format, TextBlock &block, size_t from, RecordParser &parser, CellTable &table);
 
 private:
-  std::vector<Note> notes_;
+  bool findStructure(const Dialect &dialect, char *text, size_t size);
+  void dropEnclosures(const char *text, char quote, CellTable::Row cells, size_t count) const;
+  void unescape(TextBlock &block, RecordParser &parser, CellTable::Row cells, size_t count) const;
+
+  Structure found_{};
 };
 
 /// The likely start of a record, after the start of a block that may begin anywhere in a file.

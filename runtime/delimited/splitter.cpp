@@ -21,7 +21,7 @@ void Splitter::open(size_t from, size_t to, bool last, const Columns &columns) {
 }
 
 Splitter::Result Splitter::finish(size_t from, size_t next) {
-  return {next, countLines(block_.slice(from, next)), stopped_, fault_ || stopped_ ? fault_ : undecodable_};
+  return {next, block_.countLines(from, next), stopped_, fault_ || stopped_ ? fault_ : undecodable_};
 }
 
 static bool matches(const LineFilter &filter, Text line) {

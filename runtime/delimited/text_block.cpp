@@ -7,6 +7,18 @@
 
 namespace ktrc::rt {
 
+int64_t TextBlock::countLines(size_t from, size_t to) const {
+  const char *text = data();
+  uint32_t count = 0;
+  if (to == end_ && from < to) {
+    --to;
+    count = text[to] == '\n' || text[to] == '\r';
+  }
+  for (size_t i = from; i < to; ++i)
+    count += int{text[i] == '\n'} | (int{text[i] == '\r'} & int{text[i + 1] != '\n'});
+  return count;
+}
+
 void TextBlock::clear() {
   copies_.clear();
   begin_ = end_ = headroom;
@@ -115,15 +127,6 @@ Cells CellTable::cells(TextBlock &block, const std::vector<uint32_t> &positions)
     std::ranges::replace_if(positions_, isAbsent, count);
   }
   return {block.data(), starts_.get() + first_ * stride_, ends_.get() + first_ * stride_, stride_, positions_.data()};
-}
-
-int64_t countLines(Text text) {
-  if (text.empty())
-    return 0;
-  uint32_t count = text.back() == '\n' || text.back() == '\r';
-  for (size_t i = 0; i < text.size() - 1; ++i)
-    count += int{text[i] == '\n'} | (int{text[i] == '\r'} & int{text[i + 1] != '\n'});
-  return count;
 }
 
 } // namespace ktrc::rt

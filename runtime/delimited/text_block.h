@@ -22,6 +22,8 @@ public:
   size_t end() const { return end_; }
   Text slice(size_t from, size_t to) const { return {data() + from, to - from}; }
   Text text() const { return slice(begin_, end_); }
+  /// The line ends between two offsets: each LF, and each CR that no LF follows.
+  int64_t countLines(size_t from, size_t to) const;
 
   void clear();
   /// Room for `count` bytes at the end. Write them, then call `setEnd`.
@@ -88,8 +90,5 @@ private:
   std::unique_ptr<int32_t[]> starts_, ends_, origins_;
   std::vector<uint32_t> positions_;
 };
-
-/// The line ends in a text: LF, CRLF, or CR alone.
-int64_t countLines(Text text);
 
 } // namespace ktrc::rt

@@ -163,7 +163,7 @@ void TextFile::holdBackFooter(BlockWork &work) const {
     return;
   const size_t next = work.table.origin(work.table.size() - held);
   work.table.resize(work.table.size() - held);
-  work.result.lines -= countLines(work.block.slice(next, work.result.next));
+  work.result.lines -= work.block.countLines(next, work.result.next);
   work.result.next = next;
 }
 

@@ -15,7 +15,7 @@ namespace ktrc::rt {
 struct BlockWork {
   explicit BlockWork(const TextFormat &format) : splitter(format, block) {}
 
-  int64_t lineAt(size_t offset) const { return linesBefore + 1 + countLines(block.slice(block.begin(), offset)); }
+  int64_t lineAt(size_t offset) const { return linesBefore + 1 + block.countLines(block.begin(), offset); }
 
   TextBlock block;
   TextBuilder decoded;

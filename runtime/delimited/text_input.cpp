@@ -193,7 +193,7 @@ private:
     int64_t line = work.linesBefore + 1;
     for (size_t row = 0, counted = work.block.begin(); row * width < slot.values.size(); ++row) {
       if (wants(Line))
-        line += countLines(work.block.slice(counted, work.table.origin(row)));
+        line += work.block.countLines(counted, work.table.origin(row));
       counted = work.table.origin(row);
       Value *values = &slot.values[row * width];
       values[Name] = Text(slot.source->name);

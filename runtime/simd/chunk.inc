@@ -42,16 +42,16 @@ public:
   HWY_INLINE uint64_t nonAscii() const {
     return where([](Vector bytes) HWY_ATTR { return hasHighBit(bytes); });
   }
-  /// Whether any byte has its high bit set once `change`, from Vector to Vector, is applied.
-  template <class Change>
-  HWY_INLINE bool anyHighBit(Change change) const {
-    Vector all = change(vectors_[0]);
+  /// Whether `where` would find any byte, but cheaper.
+  template <class Test>
+  HWY_INLINE bool any(Test test) const {
+    hn::Mask<Bytes> found = test(vectors_[0]);
     for (size_t part = 1; part < parts; ++part)
-      all = hn::Or(all, change(vectors_[part]));
-    return !hn::AllFalse(Bytes(), hasHighBit(all));
+      found = hn::Or(found, test(vectors_[part]));
+    return !hn::AllFalse(Bytes(), found);
   }
   HWY_INLINE bool isAscii() const {
-    return !anyHighBit([](Vector bytes) HWY_ATTR { return bytes; });
+    return !any([](Vector bytes) HWY_ATTR { return hasHighBit(bytes); });
   }
 
 private:
