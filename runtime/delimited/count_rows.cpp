@@ -4,6 +4,7 @@
 // carries, it gives a row for each. Otherwise it gives one row for all its `files`.
 #include "runtime/base/files.h"
 #include "runtime/engine/operator.h"
+#include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/input_file.h"
 #include "runtime/text/unicode.h"
@@ -54,8 +55,8 @@ public:
 private:
   /// As in PDI, a folder and a file that does not exist have no rows.
   int64_t count(Text name) const {
-    if (struct stat status; name.find('!') == name.npos && !name.starts_with("gz:") &&
-                            (stat(localPath(name).c_str(), &status) != 0 || S_ISDIR(status.st_mode))) {
+    if (struct stat status;
+        !ArchiveUrl::parse(name) && (stat(localPath(name).c_str(), &status) != 0 || S_ISDIR(status.st_mode))) {
       site_.warn(cat(quote(name), " is no file, and counts as having no rows"));
       return 0;
     }

@@ -7,6 +7,7 @@
 #include "runtime/base/files.h"
 #include "runtime/delimited/text_file.h"
 #include "runtime/engine/operator.h"
+#include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/unpack.h"
 
@@ -46,18 +47,8 @@ public:
       if (name.empty())
         throw Error("a row has no file name");
       const Value carried = names.layout().packed ? Value(kept_.copy(names.carried(row).text())) : Value();
-      if (!settings_["listed"].flag()) {
-        sources_.push_back({std::string(name), carried});
-        continue;
-      }
-      FileList files;
-      const std::string expanded = site_.variables().expand(name);
-      files.add({.name = expanded, .subfolders = true});
-      for (const std::string &path : files.paths())
-        sources_.push_back({path, carried});
-      if (struct stat status;
-          files.paths().empty() && (stat(localPath(expanded).c_str(), &status) != 0 || !S_ISDIR(status.st_mode)))
-        sources_.push_back({absolutePath(localPath(expanded)), carried});
+      for (std::string &path : settings_["listed"].flag() ? filesAt(name) : std::vector{std::string(name)})
+        sources_.push_back({std::move(path), carried});
     }
   }
 
@@ -129,6 +120,18 @@ private:
   };
 
   bool wants(Result result) const { return output_.wanted[format_.fields.size() + result]; }
+
+  /// All the files below a folder, or else the one that is named, whether or not it exists.
+  std::vector<std::string> filesAt(Text name) const {
+    const std::string expanded = site_.variables().expand(name);
+    FileList files;
+    files.add({.name = expanded, .subfolders = true});
+    if (!files.paths().empty())
+      return files.paths();
+    const std::string path = ArchiveUrl::parse(expanded) ? expanded : absolutePath(localPath(expanded));
+    struct stat status;
+    return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) ? files.paths() : std::vector{path};
+  }
 
   bool isSmall(const std::string &name) const {
     struct stat status;

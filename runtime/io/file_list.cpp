@@ -3,6 +3,7 @@
 #include "runtime/base/files.h"
 #include "runtime/engine/site.h"
 #include "runtime/functions/file_facts.h"
+#include "runtime/io/archive_url.h"
 #include "runtime/regex/regex.h"
 #include "runtime/simd/utf8.h"
 #include "runtime/text/unicode.h"
@@ -50,6 +51,14 @@ public:
     ancestors_.pop_back();
   }
 
+  void search(const ArchiveUrl &url) {
+    for (const std::string &file : url.files(subfolders_))
+      if (file == url.text())
+        found_.push_back(file);
+      else
+        visit(file, baseName(file), false);
+  }
+
 private:
   void visit(const std::string &path, std::string_view name, bool isFolder) {
     if (!simd::isValidUtf8(name))
@@ -82,19 +91,22 @@ FileList::FileList(const Settings &requests, const Site &site, FileKinds kinds) 
 void FileList::add(const FileRequest &request, FileKinds kinds) {
   if (request.name.empty())
     return;
-  const std::string path = absolutePath(localPath(request.name));
+  const std::optional<ArchiveUrl> url = ArchiveUrl::parse(request.name);
+  const std::string path = url ? url->archive() : absolutePath(localPath(request.name));
   names_.push_back(request.mask.empty() ? quote(path) : cat(quote(request.mask), " in ", quote(path)));
   std::string problem;
   if (struct stat status; stat(path.c_str(), &status) != 0) {
     problem = cat("the required file ", quote(path), " does not exist");
   } else if (access(path.c_str(), R_OK) != 0) {
     problem = cat("the required file ", quote(path), " cannot be read");
-  } else if (S_ISDIR(status.st_mode)) {
+  } else if (url || S_ISDIR(status.st_mode)) {
     const size_t before = paths_.size();
-    FolderSearch(request, kinds, paths_).search(path);
+    FolderSearch folder(request, kinds, paths_);
+    url ? folder.search(*url) : folder.search(path);
     if (paths_.size() == before)
       problem = cat("a file is required, but there is no match for ", names_.back());
-    std::ranges::sort(paths_, [](Text a, Text b) { return compareUtf16(a, b) < 0; });
+    if (!url || paths_.size() != before + 1 || paths_.back() != url->text())
+      std::ranges::sort(paths_, [](Text a, Text b) { return compareUtf16(a, b) < 0; });
   } else {
     paths_.push_back(path);
   }

@@ -24,7 +24,7 @@ public:
   /// As in PDI, searching a folder sorts the whole list so far, while a named file just goes at its end.
   void add(const FileRequest &request, FileKinds kinds = FileKinds::Files);
 
-  /// Absolute paths.
+  /// Absolute paths, or URLs for files inside archives.
   const std::vector<std::string> &paths() const { return paths_; }
   /// What is wrong with each required line that gave nothing.
   const std::vector<std::string> &problems() const { return problems_; }

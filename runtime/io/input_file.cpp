@@ -1,6 +1,7 @@
 #include "runtime/io/input_file.h"
 
 #include "runtime/base/files.h"
+#include "runtime/io/archive_url.h"
 #include "runtime/io/unpack.h"
 
 #include <cerrno>
@@ -28,29 +29,24 @@ std::string ByteStream::readAll() {
   return bytes;
 }
 
+/// Null for a file that is read as it is.
 static std::unique_ptr<ByteStream> unpack(std::string_view name, Compression compression) {
-  if (compression == Compression::Zip)
+  switch (compression) {
+  case Compression::GZip:
+    return gunzip(std::make_unique<InputFile>(name));
+  case Compression::Snappy:
+    return unsnappy(std::make_unique<InputFile>(name));
+  case Compression::Zip:
     return unzip(localPath(name), std::nullopt);
-  auto packed = std::make_unique<InputFile>(name);
-  return compression == Compression::GZip ? gunzip(std::move(packed)) : unsnappy(std::move(packed));
-}
-
-/// Null if the name is no `gz:` or `zip:` URL.
-static std::unique_ptr<ByteStream> openArchiveUrl(std::string_view name) {
-  const size_t colon = name.find(':'), bang = name.rfind('!');
-  const std::string scheme = colon == name.npos ? "" : asciiLower(name.substr(0, colon));
-  if (scheme != "gz" && scheme != "zip" && scheme != "jar")
-    return nullptr;
-  const std::string_view archive = name.substr(0, bang).substr(colon + 1);
-  if (scheme == "gz")
-    return unpack(archive, Compression::GZip);
-  if (bang == name.npos)
-    throw Error("the URL ", quote(name), " names no entry: write zip:ARCHIVE!/ENTRY");
-  return unzip(localPath(archive), absolutePath(localPath(cat("file:/", name.substr(bang + 1)))).substr(1));
+  case Compression::None:
+    break;
+  }
+  const std::optional<ArchiveUrl> url = ArchiveUrl::parse(name);
+  return url ? url->open() : nullptr;
 }
 
 InputFile::InputFile(std::string_view name, Compression compression)
-    : name_(name), unpacked_(compression == Compression::None ? openArchiveUrl(name) : unpack(name, compression)) {
+    : name_(name), unpacked_(unpack(name, compression)) {
   if (unpacked_)
     return;
   name_ = localPath(name);

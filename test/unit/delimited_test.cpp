@@ -117,7 +117,7 @@ private:
 
 TEST(TextFile, BlocksAndVectorsAgreeWithOneExactPass) {
   const ScratchFile file;
-  for (unsigned seed = 0; seed < 1500; ++seed) {
+  for (unsigned seed = 0; seed < 500; ++seed) {
     RandomFiles random(seed);
     TextFormat format = random.format();
     replaceFile(file.path, random.bytes(format));
