@@ -32,7 +32,7 @@ public:
     const int result = pcre2_jit_match(code, reinterpret_cast<PCRE2_SPTR>(bytes), subject.size(), from, 0, data_.get(),
                                        context_.get());
     if (result < PCRE2_ERROR_NOMATCH) [[unlikely]]
-      throw Error("a regular expression backtracks too much on ", quote(subject));
+      throw Error("the regular expression ", quote(translation.source), " backtracks too much on ", quote(subject));
     return result < 0 ? Match() : Match(subject.data(), offsets_, result == 0 ? capacity_ : result);
   }
 
@@ -95,7 +95,7 @@ Match matchOf(Text subject, std::optional<Text> found) {
 struct Regex::Program {
   enum Extent : uint8_t { Part, Whole };
 
-  Program(Text pattern, unsigned flags) : source(pattern), translation(translateRegex(pattern, flags)) {
+  Program(Text pattern, unsigned flags) : translation(translateRegex(pattern, flags)) {
     // What PCRE2 refuses should be known before any row is read.
     if (!translation.literal && !translation.characterClass)
       code(Part);
@@ -132,10 +132,9 @@ struct Regex::Program {
       return code;
     char message[256];
     pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR *>(message), sizeof message);
-    throw Error("cannot compile the regular expression ", quote(source), ": ", message);
+    throw Error("cannot compile the regular expression ", quote(translation.source), ": ", message);
   }
 
-  std::string source;
   Translation translation;
   /// The JIT cannot anchor a match on request, so each extent has its own code.
   std::atomic<pcre2_code *> codes[2] = {};
@@ -155,7 +154,7 @@ const Regex &Regex::cached(Text pattern, unsigned flags) {
   Regex fresh(pattern, flags);
   if (known.size() == mostPatterns)
     known.clear();
-  const Text source = fresh.program_->source;
+  const Text source = fresh.program_->translation.source;
   return known.emplace(std::pair(flags, source), std::move(fresh)).first->second;
 }
 

@@ -88,7 +88,8 @@ Piece eitherOf(const std::vector<Piece> &choices) {
 
 class Translator {
 public:
-  Translator(Text pattern, unsigned flags) : in_(pattern, flags & UnicodeClasses ? flags | UnicodeCase : flags) {}
+  Translator(Text pattern, unsigned flags)
+      : in_(pattern, flags & UnicodeClasses ? flags | UnicodeCase : flags), result_{std::string(pattern)} {}
 
   Translation translate() {
     Piece whole = eitherOf(alternatives());

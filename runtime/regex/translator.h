@@ -17,6 +17,8 @@ struct LookbehindStep {
 constexpr size_t mostVariableLookbehinds = 256 / LookbehindStep::Count;
 
 struct Translation {
+  /// The pattern as it was written.
+  std::string source;
   /// Groups keep their numbers. The definitions go after everything else.
   std::string pattern, definitions;
   /// Set if the pattern is that simple. Then it has no groups, and no empty match.
