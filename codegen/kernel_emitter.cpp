@@ -80,6 +80,9 @@ private:
       const CarriedValues carried(*kernel_.call, carry.input);
       const Reg fields = b_.select(handle.isNull, allNulls(b_, carried.values.size()), handle.data);
       const bool packed = kernel_.call->inputs[carry.input].stores;
+      if (packed)
+        b_.helper("ktrcPrefetchRecord", {b_.load(Machine::Pointer, call_, offsetof(KernelCall, input)), index_,
+                                         b_.integer(static_cast<int64_t>(column) - 1)});
       const std::vector<Value> unpacked = packed ? unpackRecord(b_, fields, carried.types()) : std::vector<Value>();
       for (const auto &[field, value] : carry.fields)
         packed ? exprs_.define(field, unpacked[carried.indexOf(value)])

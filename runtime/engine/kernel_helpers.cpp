@@ -13,6 +13,14 @@ size_t ktrcRowCount(const Batch &batch) { return batch.count; }
 size_t ktrcStride(const Batch &batch) { return batch.stride; }
 const Value *ktrcValues(const Batch &batch) { return batch.values; }
 
+// Stored records lie anywhere in memory. Asking for a later row's now hides the wait behind the work on this one.
+void ktrcPrefetchRecord(const Batch &batch, size_t row, size_t column) {
+  constexpr size_t distance = 12, line = 64;
+  const auto *record = static_cast<const char *>(batch[std::min(row + distance, batch.size() - 1)][column].address());
+  __builtin_prefetch(record);
+  __builtin_prefetch(record + line);
+}
+
 // The loop works on its own copy, which stays in registers although every store of a character might alias the batch.
 void ktrcCopyCells(Cells &copy, const Batch &batch) { copy = batch.cells; }
 size_t ktrcCellPosition(const Cells &cells, size_t result) { return cells.positions[result]; }
