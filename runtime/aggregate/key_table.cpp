@@ -8,18 +8,22 @@
 namespace ktrc::rt::aggregate {
 
 constexpr size_t mostKeys = size_t{1} << 30;
+/// How many rows ahead memory is fetched.
+constexpr size_t distance = 12;
 
 static bool isShort(Text key) { return key.size() < KeyHead::size; }
 
-static uint64_t mix(uint64_t a, uint64_t b) {
-  const __uint128_t product = static_cast<__uint128_t>(a ^ 0x9E3779B97F4A7C15) * (b ^ 0xD1B54A32D192ED03);
+static uint64_t mix(KeyHead::Words words) {
+  const __uint128_t product = static_cast<__uint128_t>(words[0]) * words[1];
   return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
 }
 
 static inline uint32_t hashOf(Text key, const KeyHead &head) {
   if (!isShort(key)) [[unlikely]]
     return hashKey(key) >> 32;
-  return mix(mix(head.low[0], head.low[1]), mix(head.high[0], head.high[1])) >> 32;
+  constexpr KeyHead::Words lowSeed{0xA0761D6478BD642F, 0xE7037ED1A0B428DB},
+      highSeed{0x8EBC6AF09C88C6E3, 0xD1B54A32D192ED03};
+  return (mix(head.low ^ lowSeed) + mix(head.high ^ highSeed)) * 0x9E3779B97F4A7C15 >> 32;
 }
 
 /// The table's addresses, which a loop can keep in registers.
@@ -35,6 +39,31 @@ struct KeyTable::View {
 
   static bool isLongKey(const Key &stored, Text key) {
     return stored.high[1] == UINT64_MAX && Text(std::bit_cast<const char *>(stored.low[0]), stored.low[1]) == key;
+  }
+
+  /// Looks at two slots, as one key in five is not in its first.
+  void prefetchKey(uint32_t hash) const {
+    const size_t index = hash >> shift;
+    const uint64_t first = slots[index].load(std::memory_order_relaxed);
+    const uint64_t slot = slots[(index + (first >> 32 != hash)) & mask].load(std::memory_order_relaxed);
+    __builtin_prefetch(keys + (slot >> 32 == hash ? numberIn(slot) : 0));
+  }
+
+  /// Numbers rows for as long as their keys are short and in their first slots, and returns how many. It calls nothing,
+  /// so nothing is saved on the stack.
+  [[gnu::noinline]] size_t findAtHome(const Value *row, size_t stride, size_t count, uint32_t *numbers) const {
+    const View table = *this;
+    for (size_t i = 0; i < count; ++i, row += stride) {
+      const Text key = row->text();
+      if (!isShort(key) || !canOverread<KeyHead::size>(key.data()))
+        return i;
+      const KeyHead head(key);
+      const uint64_t slot = table.home(hashOf(key, head)).load(std::memory_order_acquire);
+      if (slot == 0 || table.keys[numberIn(slot)] != head)
+        return i;
+      numbers[i] = numberIn(slot);
+    }
+    return count;
   }
 
   /// The key's number, or `absent` with the free slot at which the search ended.
@@ -54,7 +83,7 @@ KeyTable::View KeyTable::view() const {
 }
 
 void KeyTable::find(const Batch &rows, Found &found) const {
-  constexpr size_t cachedKeys = 4096, groupSize = 64;
+  constexpr size_t cachedKeys = 4096;
   const size_t count = rows.size(), stride = rows.stride;
   found.numbers.resize(count);
   found.hashes.resize(count);
@@ -69,23 +98,19 @@ void KeyTable::find(const Batch &rows, Found &found) const {
       hashes[row] = hashOf(keyOf(row), KeyHead(keyOf(row)));
     std::fill_n(numbers, count, absent);
   } else if (found.tableSize <= cachedKeys) {
-    for (size_t row = 0; row < count; ++row) {
-      const Text key = keyOf(row);
-      const KeyHead head(key);
-      numbers[row] = table.search(key, head, hashes[row] = hashOf(key, head)).first;
+    for (size_t row = 0; (row += table.findAtHome(rows[row], stride, count - row, numbers + row)) < count; ++row) {
+      const KeyHead head(keyOf(row));
+      numbers[row] = table.search(keyOf(row), head, hashes[row] = hashOf(keyOf(row), head)).first;
     }
   } else {
-    // Each stage is done for a group of rows, so that their cache misses overlap.
-    for (size_t begin = 0; begin < count; begin += groupSize) {
-      const size_t end = std::min(begin + groupSize, count);
-      for (size_t row = begin; row < end; ++row)
+    // A row's slot is asked for well ahead, and then its key, so that the cache misses of many rows overlap.
+    for (size_t row = 0; row < count + 2 * distance; ++row) {
+      if (row < count)
         __builtin_prefetch(&table.home(hashes[row] = hashOf(keyOf(row), KeyHead(keyOf(row)))));
-      for (size_t row = begin; row < end; ++row) {
-        const uint64_t slot = table.home(hashes[row]).load(std::memory_order_relaxed);
-        __builtin_prefetch(table.keys + (slot >> 32 == hashes[row] && slot ? View::numberIn(slot) : 0));
-      }
-      for (size_t row = begin; row < end; ++row)
-        numbers[row] = table.search(keyOf(row), KeyHead(keyOf(row)), hashes[row]).first;
+      if (const size_t next = row - distance; next < count)
+        table.prefetchKey(hashes[next]);
+      if (const size_t due = row - 2 * distance; due < count)
+        numbers[due] = table.search(keyOf(due), KeyHead(keyOf(due)), hashes[due]).first;
     }
   }
   uint32_t missing = 0;
@@ -152,7 +177,6 @@ void KeyTable::addMissing(const Batch &rows, Found &found, size_t bytesPerKey) {
     reserve(size() + found.missing);
   else if (size() == found.tableSize)
     return;
-  constexpr size_t distance = 16;
   const View table = view();
   found.missing = 0;
   for (size_t row = 0, count = rows.size(); row < count; ++row) {

@@ -170,9 +170,9 @@ private:
       return;
     for (size_t begin = 0, end = 1; begin < sorted.size(); begin = end++) {
       for (; end < sorted.size() && sorted[end].digest == sorted[begin].digest; ++end)
-        __builtin_prefetch(sorted[end].record->start() + range.depth);
+        sorted[end].record->prefetch();
       if (end - begin > 1) {
-        __builtin_prefetch(sorted[begin].record->start() + range.depth);
+        sorted[begin].record->prefetch();
         ties_.push_back(range.slice(range.begin + begin, range.begin + end));
       }
     }

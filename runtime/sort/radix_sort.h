@@ -33,13 +33,10 @@ Buffer sortRecords(const Unsorted &records, MemoryBudget &budget, ThreadPool *po
 /// Calls `visit` with each entry's record, which has been fetched ahead.
 template <class Visit>
 void forEachRecord(std::span<const Entry> entries, Visit visit) {
-  constexpr size_t distance = 24, line = 64;
+  constexpr size_t distance = 12;
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (i + distance < entries.size()) {
-      const char *ahead = entries[i + distance].record->start();
-      __builtin_prefetch(ahead);
-      __builtin_prefetch(ahead + line);
-    }
+    if (i + distance < entries.size())
+      entries[i + distance].record->prefetch();
     visit(*entries[i].record);
   }
 }

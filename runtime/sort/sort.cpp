@@ -115,8 +115,7 @@ public:
   }
 
 private:
-  /// Few enough for their records to be still in the cache when the next step reads them.
-  static constexpr size_t rowsPerBlock = 2048;
+  static constexpr size_t rowsPerBlock = 4096;
 
   struct Thread {
     std::optional<Holding> holding;
@@ -127,11 +126,11 @@ private:
 
   static void give(const Task &task, std::span<const Entry> entries) {
     Batch &out = task.output();
-    forEachRecord(entries, [&](const Record &record) {
-      if (out.size() == 16 * rowsPerBlock)
+    for (const Entry &entry : entries) {
+      if (out.size() == 8 * rowsPerBlock)
         task.flush();
-      out.push({record.fields()});
-    });
+      out.push({entry.record->handle()});
+    }
   }
 
   Context &context_;
