@@ -1,5 +1,7 @@
 #include "runtime/xml/parser/dtd.h"
 
+#include "runtime/text/unicode.h"
+
 #include <algorithm>
 
 namespace ktrc::rt::xml {
@@ -138,7 +140,7 @@ private:
       appendWithLineFeeds(out, literal.substr(0, next));
       const Reference reference = Reference::read(at);
       if (at[1] == '#')
-        appendCharacter(out, reference.character);
+        appendCodePoint(out, reference.character);
       else
         out.append(Text(at, reference.end));
       literal = Text(reference.end, literal.end());
@@ -253,7 +255,7 @@ const char *Dtd::appendValue(const char *at, char close, size_t depth, TextBuild
     if (*at == '&') {
       const Reference reference = Reference::read(at);
       if (reference.entity.empty()) {
-        appendCharacter(out, reference.character);
+        appendCodePoint(out, reference.character);
       } else {
         const Text text = entity(reference.entity);
         limits.charge(at, text, depth);

@@ -1,6 +1,8 @@
 // The parser's state, and all that it reads but tags.
 #include "runtime/xml/parser/parser.h"
 
+#include "runtime/text/unicode.h"
+
 namespace ktrc::rt::xml {
 
 Parser::Parser() {
@@ -121,7 +123,7 @@ const char *Parser::readReference(Text &text) {
   checkMarksBefore(reference.end);
   if (reference.entity.empty()) {
     arena_.begin();
-    appendCharacter(arena_, reference.character);
+    appendCodePoint(arena_, reference.character);
     text = arena_.current();
     return reference.end;
   }

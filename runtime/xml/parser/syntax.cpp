@@ -1,5 +1,7 @@
 #include "runtime/xml/parser/syntax.h"
 
+#include "runtime/text/unicode.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -22,12 +24,7 @@ static Text characterAt(const char *at) {
   return {at, static_cast<size_t>(std::max(std::countl_one<uint8_t>(*at), 1))};
 }
 
-static char32_t decode(Text character) {
-  char32_t code = character[0] & (character.size() == 1 ? 0x7F : 0x7F >> character.size());
-  for (char tail : character.substr(1))
-    code = code << 6 | (tail & 0x3F);
-  return code;
-}
+static char32_t codeAt(const char *at) { return nextCodePoint(at); }
 
 static bool isAllowed(char32_t c) {
   return c >= ' ' ? c < 0xD800 || (c >= 0xE000 && c < 0xFFFE) || (c > 0xFFFF && c <= 0x10FFFF)
@@ -51,7 +48,7 @@ const char *require(const char *at, std::string_view word) {
 }
 
 void checkCharacter(const char *at) {
-  if (const char32_t code = decode(characterAt(at)); !isAllowed(code))
+  if (const char32_t code = codeAt(at); !isAllowed(code))
     throw SyntaxError(at, "XML does not allow the character with code ", static_cast<uint32_t>(code));
 }
 
@@ -65,7 +62,7 @@ static bool mayStartName(char32_t c) {
 
 const char *skipNameCharacters(const char *at) {
   for (;; at += characterAt(at).size()) {
-    const char32_t c = decode(characterAt(at));
+    const char32_t c = codeAt(at);
     if (!mayStartName(c) && (c < '0' || c > '9') && c != '-' && c != '.' && c != 0xB7 && (c < 0x300 || c > 0x36F) &&
         c != 0x203F && c != 0x2040)
       return at;
@@ -73,7 +70,7 @@ const char *skipNameCharacters(const char *at) {
 }
 
 const char *skipUnusualName(const char *at) {
-  if (!mayStartName(decode(characterAt(at))))
+  if (!mayStartName(codeAt(at)))
     failExpecting(at, "a name");
   return skipNameCharacters(at);
 }
@@ -104,14 +101,6 @@ Reference Reference::read(const char *at) {
   if (end == at + 1 || *end != ';')
     throw SyntaxError(*end ? at : end, "an '&' that starts no reference must be written '&amp;'");
   return {.entity = Text(at + 1, skipSimpleName(at + 1)), .end = end + 1};
-}
-
-void appendCharacter(TextBuilder &out, char32_t character) {
-  if (character < 0x80)
-    return out.append(static_cast<char>(character));
-  std::string bytes;
-  appendUtf8(bytes, character);
-  out.append(bytes);
 }
 
 void appendWithLineFeeds(TextBuilder &out, Text text) {

@@ -108,7 +108,6 @@ struct Reference {
   const char *end;
 };
 
-void appendCharacter(TextBuilder &out, char32_t character);
 /// Appends the text with CR LF and CR turned into LF.
 void appendWithLineFeeds(TextBuilder &out, Text text);
 

@@ -1,0 +1,252 @@
+#include "runtime/xml/stream/matcher.h"
+
+#include "runtime/xml/parser/parser_loop.h"
+
+#include <algorithm>
+
+namespace ktrc::rt::xml {
+
+// Where text nodes matter, empty pieces with these addresses show where one ends.
+static constexpr char boundaries[3] = {};
+static constexpr Text elementOpens(&boundaries[0], 0), elementCloses(&boundaries[1], 0), asideComes(&boundaries[2], 0);
+
+static std::optional<std::span<const Text>> firstTextNode(std::span<const Text> pieces) {
+  const auto isBoundary = [](Text piece) {
+    return piece.data() == elementOpens.data() || piece.data() == elementCloses.data() ||
+           piece.data() == asideComes.data();
+  };
+  int depth = 0;
+  for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+    depth += (piece->data() == elementOpens.data()) - (piece->data() == elementCloses.data());
+    if (depth == 0 && !piece->empty())
+      return std::span(piece, std::find_if(piece, pieces.end(), isBoundary));
+  }
+  return std::nullopt;
+}
+
+Matcher::Matcher(const Paths &paths)
+    : paths_(paths), matches_(paths.nodes().size() + 1), values_(paths.fields), inherited_(paths.fields),
+      counters_(paths.counters) {}
+
+void Matcher::startDocument(Parser &parser, Batch &out, const RowEnd &rowEnd) {
+  parser_ = &parser;
+  out_ = &out;
+  rowEnd_ = rowEnd;
+  // The first entry only stops searches.
+  matches_[0].depth = -1;
+  restoredEnd_ = top_ = &matches_[1];
+  *top_ = {&paths_.nodes().front(), 0, out.size(), notCollected};
+  std::ranges::fill(values_, pendingValue());
+  std::ranges::fill(counters_, 0);
+  pieces_.clear();
+  collectors_ = 0;
+}
+
+enum ValueState : uint64_t { Pending, Null, Known };
+
+void Matcher::save(Snapshot &snapshot) const {
+  snapshot.add(top_ - &matches_[1]);
+  for (const Match *match = &matches_[1]; match++ != top_;)
+    snapshot.add(match->node->index);
+  for (int64_t counter : counters_)
+    snapshot.add(counter);
+  for (Value value : values_) {
+    snapshot.add(isPending(value) ? Pending : value.isNull() ? Null : Known);
+    snapshot.add(value.textOrEmpty());
+  }
+}
+
+void Matcher::restore(SnapshotReader snapshot, Parser &parser, Batch &out, const RowEnd &rowEnd) {
+  startDocument(parser, out, rowEnd);
+  for (size_t count = snapshot.number(); count > 0; --count) {
+    const PathNode &node = paths_.nodes()[snapshot.number()];
+    *++top_ = {&node, node.depth, out.size(), notCollected};
+  }
+  restoredEnd_ = top_ + 1;
+  for (int64_t &counter : counters_)
+    counter = static_cast<int64_t>(snapshot.number());
+  for (Value &value : values_) {
+    const uint64_t state = snapshot.number();
+    const Text text = snapshot.text();
+    value = state == Pending ? pendingValue() : state == Null ? Value() : text;
+  }
+}
+
+bool Matcher::hasUriOf(const PathNode &node) const {
+  Text wanted;
+  if (const Text prefix = node.name.prefix; !prefix.empty()) {
+    wanted = parser_->uriOf(prefix, node.scope);
+    if (wanted.empty() && (wanted = parser_->uriOf(prefix)).empty())
+      return false;
+  }
+  const Text actual = parser_->uriOf(parser_->name().prefix());
+  return actual.size() == wanted.size() && (actual.data() == wanted.data() || actual == wanted);
+}
+
+/// Fields tend to list attributes in the document's order, so a search starts after the last one found.
+[[gnu::always_inline]] inline const Attribute *Matcher::findAttribute(const NameTest &test) {
+  const std::span<const Attribute> attributes = parser_->attributes();
+  size_t index = test.by == NameTest::Local ? 0 : nextAttribute_;
+  for (size_t left = attributes.size(); left > 0; --left, ++index) {
+    if (index >= attributes.size())
+      index = 0;
+    const Attribute &attribute = attributes[index];
+    if (!same(attribute.name.local(), test.local))
+      continue;
+    if (test.by == NameTest::Local || same(attribute.name.prefix(), test.prefix) ||
+        (attribute.name.hasPrefix() && !test.prefix.empty() && attribute.uri == parser_->uriOf(test.prefix))) {
+      nextAttribute_ = index + 1;
+      return &attribute;
+    }
+  }
+  return nullptr;
+}
+
+bool Matcher::passesPredicates(const PathNode &node) {
+  return std::ranges::all_of(node.predicates, [&](const Predicate &predicate) {
+    // A counter stops at its position, so that later states are alike.
+    if (predicate.position != 0)
+      return counters_[predicate.counter] < predicate.position && ++counters_[predicate.counter] == predicate.position;
+    const Attribute *attribute = findAttribute(predicate.attribute);
+    const bool holds = attribute && (!predicate.value || same(attribute->value, *predicate.value) != predicate.differs);
+    return holds != predicate.absent;
+  });
+}
+
+/// Given that the local name matches.
+[[gnu::always_inline]] inline bool Matcher::matches(const PathNode &node) {
+  const Name &name = parser_->name();
+  if (node.name.by == NameTest::Uri) {
+    const bool usesNamespaces = parser_->bindings().size() > 1 || name.hasPrefix() || !node.name.prefix.empty();
+    if (usesNamespaces && !hasUriOf(node))
+      return false;
+  } else if (node.name.by == NameTest::Written && !same(name.prefix(), node.name.prefix)) {
+    return false;
+  }
+  return node.predicates.empty() || passesPredicates(node);
+}
+
+void Matcher::checkPrefixes(const PathNode &node) const {
+  for (Text prefix : node.prefixes)
+    if (parser_->uriOf(prefix).empty())
+      throw Malformed(parser_->offset(),
+                      cat("a path uses the prefix ", quote(prefix), ", which is not declared at the element ",
+                          quote(parser_->name().written())));
+}
+
+[[gnu::always_inline]] inline void Matcher::enter(const PathNode &node) {
+  Match &match = *++top_ = {&node, node.depth, out_->size(), notCollected};
+  if (!node.prefixes.empty())
+    checkPrefixes(node);
+  if (node.makesRow) {
+    rowEnd_.write(out_->reserveRow(), paths_.fields, out_->stride, parser_->offset());
+    out_->commitRow();
+  }
+  for (const PathNode::AttributeField &wanted : node.attributes) {
+    if (Value &value = values_[wanted.field]; !isPending(value))
+      continue;
+    else if (const Attribute *attribute = findAttribute(wanted.name))
+      value = attribute->value;
+    else if (wanted.isFinal)
+      value = paths_.missing;
+  }
+  for (const PathNode::TextField &wanted : node.texts)
+    if (isPending(values_[wanted.field])) {
+      match.firstPiece = pieces_.size();
+      ++collectors_;
+      break;
+    }
+}
+
+[[gnu::always_inline]] inline void Matcher::open() {
+  if (paths_.readsTextNodes && wantsText()) [[unlikely]]
+    pieces_.push_back(elementOpens);
+  const size_t parentDepth = parser_->depth() - 1;
+  const Text local = parser_->name().local();
+  for (const Match *parent = top_; parent->depth == parentDepth; --parent) {
+    const PathNode &from = *parent->node;
+    if (from.buckets.empty())
+      continue;
+    for (const PathNode *node = from.buckets[hashName(local) >> from.bucketShift]; node; node = node->next)
+      if (same(node->name.local, local) && matches(*node))
+        enter(*node);
+    for (const PathNode *node = from.wildcards; node; node = node->next)
+      if (matches(*node))
+        enter(*node);
+  }
+}
+
+void Matcher::aside(const Aside &aside) {
+  if (paths_.readsTextNodes && !(aside.target.empty() && paths_.ignoresComments))
+    pieces_.push_back(asideComes);
+}
+
+Text Matcher::join(std::span<const Text> pieces) const {
+  TextBuilder &arena = parser_->arena();
+  arena.begin();
+  for (Text piece : pieces)
+    arena.append(piece);
+  return arena.current();
+}
+
+[[gnu::always_inline]] inline void Matcher::finishText(const Match &match) {
+  const std::span<const Text> pieces = std::span(pieces_).subspan(match.firstPiece);
+  for (const PathNode::TextField &wanted : match.node->texts) {
+    if (Value &value = values_[wanted.field]; !isPending(value))
+      continue;
+    else if (!wanted.firstNodeOnly) [[likely]]
+      value = pieces.size() == 1 ? pieces.front() : join(pieces);
+    else if (const auto node = firstTextNode(pieces))
+      value = join(*node);
+  }
+  if (--collectors_ == 0)
+    pieces_.clear();
+}
+
+[[gnu::always_inline]] inline void Matcher::fill(const Match &match, size_t field, Value value) {
+  const size_t stride = out_->stride;
+  Value *const values = out_->values;
+  for (size_t cell = match.firstRow * stride + field, end = out_->size() * stride; cell < end; cell += stride)
+    values[cell] = value;
+  if (&match < restoredEnd_) [[unlikely]]
+    inherited_[field] = value;
+}
+
+[[gnu::always_inline]] inline void Matcher::leave(const Match &match) {
+  if (match.firstPiece != notCollected)
+    finishText(match);
+  const PathNode &node = *match.node;
+  for (size_t field : node.completes)
+    fill(match, field, isPending(values_[field]) ? paths_.missing : values_[field]);
+  for (size_t field : node.anchors)
+    values_[field] = pendingValue();
+  for (size_t counter : node.counters)
+    counters_[counter] = 0;
+  if (&match < restoredEnd_) [[unlikely]]
+    --restoredEnd_;
+}
+
+[[gnu::always_inline]] inline void Matcher::close() {
+  for (const size_t depth = parser_->depth(); top_->depth == depth; --top_)
+    leave(*top_);
+  if (paths_.readsTextNodes && wantsText()) [[unlikely]]
+    pieces_.push_back(elementCloses);
+}
+
+void Matcher::run() {
+  parser_->run(*this);
+  leave(*top_);
+}
+
+bool Matcher::run(Feeder &feeder) {
+  if (!feeder.run(*this)) {
+    leave(*top_);
+    return false;
+  }
+  for (const Match *match = &matches_[0]; match++ != top_;)
+    for (size_t field : match->node->completes)
+      fill(*match, field, values_[field]);
+  return true;
+}
+
+} // namespace ktrc::rt::xml
