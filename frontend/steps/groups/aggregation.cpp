@@ -30,8 +30,7 @@ ExprPtr Aggregation::extreme(const ExprPtr &value, SortFlags flags, bool greates
   if (type == Type::Integer || type == Type::Number || type == Type::Date)
     return add(greatest ? "maximum" : "minimum", type, {value});
   flags.descending = greatest;
-  return add("least", type,
-             {value, ir::ifElse(ir::isNull(value), ir::null(Type::Binary), orderedKey(step_, value, flags))});
+  return add("least", type, {value, unlessNull(value, orderedKey(step_, value, flags))});
 }
 
 Settings Aggregation::settingsFor(const Grouping &grouping) const {
@@ -101,6 +100,10 @@ Rows Aggregation::groupAll(const Grouping &grouping) {
   const Rows passedOn = call.carry(0, {.columns = grouping.columns});
   call.finish();
   return defineResults(step_.merge({hashed, groupBySorting(passedOn, arguments)}));
+}
+
+ExprPtr unlessNull(ExprPtr other, const ExprPtr &value) {
+  return ir::ifElse(ir::isNull(std::move(other)), ir::null(value->type), value);
 }
 
 std::vector<Column> namedColumns(const Rows &rows, Xml list) {

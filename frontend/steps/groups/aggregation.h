@@ -53,6 +53,8 @@ private:
   std::vector<ir::FieldPtr> results_;
 };
 
+/// The value, or null if `other` is.
+ExprPtr unlessNull(ExprPtr other, const ExprPtr &value);
 /// The columns that the `name` of each `field` of the element names.
 std::vector<Column> namedColumns(const Rows &rows, Xml list);
 /// A column for a count, as most steps define one.

@@ -38,7 +38,7 @@ public:
     for (Column &key : keys)
       key = inMemory_ ? converted(key) : key;
     for (Xml field : fields_)
-      subjects_.push_back(field["type"].is("COUNT_ANY") ? Column() : converted(rows_[field["subject"]]));
+      subjects_.push_back(subjectOf(field));
 
     Aggregation totals(step_, rows_, inMemory_ ? equalityKey(step_, keys) : groupingKey(step_, keys));
     std::vector<ExprPtr> values;
@@ -71,6 +71,16 @@ private:
     return column;
   }
 
+  /// A lazy one is converted here, once, unless the aggregate keeps its text.
+  Column subjectOf(Xml field) {
+    const Xml type = field["type"];
+    if (type.is("COUNT_ANY"))
+      return {};
+    const Column subject = rows_[field["subject"]];
+    const bool keepsText = isJoin(type) || (isChoice(type) && !inMemory_ && !keepsRows_);
+    return keepsText && subject.type != Type::String ? subject : converted(subject);
+  }
+
   /// Null where PDI's isNull is true.
   ExprPtr nonEmpty(const Column &column) const {
     return column.type == Type::String && emptyIsNull(step_) ? ir::call("null_if_empty", {column.stored})
@@ -100,8 +110,7 @@ private:
   ExprPtr count(Aggregation &group, Xml type, const Column &subject) const {
     if (!type.is("COUNT_DISTINCT"))
       return group.count(type.is("COUNT_ANY") ? group.everyRow() : nonEmpty(subject));
-    const ExprPtr key =
-        ir::ifElse(ir::isNull(nonEmpty(subject)), ir::null(Type::Binary), equalityKey(step_, subject.stored));
+    const ExprPtr key = unlessNull(nonEmpty(subject), equalityKey(step_, subject.stored));
     const ExprPtr count = group.add("count_distinct", Type::Integer, {key});
     if (inMemory_)
       return count;
@@ -110,8 +119,7 @@ private:
 
   ExprPtr join(Aggregation &group, Xml field, const Column &subject) const {
     const std::string separator = field["type"].is("CONCAT_COMMA") ? ", " : field["valuefield"].text();
-    const ExprPtr text =
-        ir::ifElse(ir::isNull(subject.stored), ir::null(Type::String), valueAs(step_, subject, Type::String));
+    const ExprPtr text = unlessNull(subject.stored, valueAs(step_, subject, Type::String));
     return group.add("join", Type::String, {text}, {{"separator", separator}, {"skips_leading_empty", true}});
   }
 
@@ -122,9 +130,11 @@ private:
       return ofFirstRow();
     if (type.is("LAST_INCL_NULL"))
       return group.last(value, group.everyRow());
-    if (type.is("MIN") && nullIsLeast(step_)) {
-      const SortFlags ascending{false, subject.sort.ignoresCase, subject.sort.collator};
-      return group.add("least", value->type, {value, orderedKey(step_, value, ascending)});
+    if (const bool nullWins = type.is("MIN") && nullIsLeast(step_);
+        nullWins || (subject.lazy && (type.is("MIN") || type.is("MAX")))) {
+      const ExprPtr key =
+          orderedKey(step_, valueOf(step_, subject), {type.is("MAX"), subject.sort.ignoresCase, subject.sort.collator});
+      return group.add("least", value->type, {value, nullWins ? key : unlessNull(value, key)});
     }
     // Where "" does not count as a value, it is still the result if the group's first row has it and there is no other.
     const ExprPtr candidate = inMemory_ || type.is("MAX") ? nonEmpty(subject) : value;
@@ -202,8 +212,8 @@ private:
       if (const Column *masked = rows_.find(field["subject"].text()))
         column.format.mask = masked->format.mask;
     } else if (isChoice(type) || (inMemory_ && isSumOrAverage(type) && resultType == subject.type)) {
-      column.format = subject.format;
-      column.sort = subject.sort;
+      column = subject;
+      column.name = name;
     } else if (!isCount(type)) {
       column.format.length = subject.format.length;
       column.format.precision = subject.format.precision;
