@@ -86,25 +86,25 @@ constexpr auto bitPlaces = [] {
   return table;
 }();
 
-/// Turns the masks into the offsets of cells, with no branch to mispredict. It writes up to eight entries too many.
-static void flatten(const Structure &found, int32_t from, int32_t *__restrict starts, int32_t *__restrict ends) {
+/// Turns the masks into cells, with no branch to mispredict. It writes up to nine starts too many.
+static void flatten(const Structure &found, int32_t from, int32_t *__restrict starts, int32_t *__restrict sizes) {
   const hn::CappedTag<int32_t, 8> offsets;
   const hn::Rebind<uint8_t, decltype(offsets)> places;
   const auto *bits = reinterpret_cast<const uint8_t *>(found.delimiters.data());
-  auto base = hn::Set(offsets, from);
-  int32_t *end = ends;
+  auto base = hn::Set(offsets, from + 1);
+  starts[0] = from;
+  int32_t *next = starts + 1;
   for (size_t left = found.chunks; left > 0; --left)
 #pragma unroll
     for (size_t part = 0; part < 8; ++part) {
       const size_t byte = *bits++;
       for (size_t i = 0; i < 8; i += hn::MaxLanes(offsets))
-        hn::StoreU(base + hn::PromoteTo(offsets, hn::LoadU(places, &bitPlaces[byte][i])), offsets, end + i);
-      end += std::popcount(byte);
+        hn::StoreU(base + hn::PromoteTo(offsets, hn::LoadU(places, &bitPlaces[byte][i])), offsets, next + i);
+      next += std::popcount(byte);
       base += hn::Set(offsets, 8);
     }
-  starts[0] = from;
-  for (size_t cell = 1; cell < found.cells; ++cell)
-    starts[cell] = ends[cell - 1] + 1;
+  for (size_t cell = 0; cell < found.cells; ++cell)
+    sizes[cell] = starts[cell + 1] - starts[cell] - 1;
 }
 
 } // namespace ktrc::rt::HWY_NAMESPACE
@@ -134,11 +134,12 @@ static size_t lastRecordEnd(Text text, size_t from) {
 static bool checkRows(const char *text, CellTable::Row cells, size_t rows, size_t stride, int32_t *origins) {
   bool regular = true;
   for (size_t row = 0; row < rows; ++row) {
-    int32_t &end = cells.ends[row * stride + stride - 1];
-    origins[row] = cells.starts[row * stride];
+    const size_t after = (row + 1) * stride;
+    const int32_t start = cells.starts[row * stride], end = cells.starts[after] - 1, returns = text[end - 1] == '\r';
+    origins[row] = start;
+    cells.sizes[after - 1] -= returns;
     regular &= text[end] == '\n';
-    end -= text[end - 1] == '\r';
-    regular &= end > origins[row];
+    regular &= end - returns > start;
   }
   return regular;
 }
@@ -170,7 +171,7 @@ void RegularScanner::dropEnclosures(const char *text, char quote, CellTable::Row
     for (size_t cell = from; cell < to; ++cell) {
       const bool enclosed = text[cells.starts[cell]] == quote;
       cells.starts[cell] += enclosed;
-      cells.ends[cell] -= enclosed;
+      cells.sizes[cell] -= 2 * enclosed;
     }
   };
   if (found_.noteCount > found_.chunks / 2)
@@ -190,7 +191,7 @@ void RegularScanner::unescape(TextBlock &block, RecordParser &parser, CellTable:
       const size_t cell = note.cellsBefore + std::popcount(found_.delimiters[note.chunk] & ~escapes & (escapes - 1));
       if (cell < done || cell >= count)
         continue;
-      const size_t start = cells.starts[cell], end = cells.ends[cell];
+      const size_t start = cells.starts[cell], end = start + cells.sizes[cell];
       const Text value = parser.value(block.slice(0, end), {start, end, true, true});
       cells.set(cell, block.place(value), value.size());
       done = cell + 1;
@@ -210,9 +211,9 @@ RegularScanner::Progress RegularScanner::scan(const TextFormat &format, TextBloc
   if (rows == 0 || found_.cells < count || (found_.hasReturns && returnsMakeRows))
     return none;
 
-  const CellTable::Row cells = table.reserveCells(found_.cells + 8);
-  KTRC_DISPATCH(flatten)(found_, static_cast<int32_t>(from), cells.starts, cells.ends);
-  const size_t next = cells.ends[count - 1] + 1;
+  const CellTable::Row cells = table.reserveCells(found_.cells + 9);
+  KTRC_DISPATCH(flatten)(found_, static_cast<int32_t>(from), cells.starts, cells.sizes);
+  const size_t next = cells.starts[count];
   if (!checkRows(text, cells, rows, stride, table.nextOrigin()) || isLineEnd(text[next]))
     return none;
   dropEnclosures(text, dialect.enclosure[0], cells, count);

@@ -89,13 +89,13 @@ CellTable::Row CellTable::reserveCells(size_t count) {
   if (used + count > cellCapacity_) [[unlikely]] {
     cellCapacity_ = std::max(used + count, 2 * cellCapacity_);
     enlarge(starts_, used, cellCapacity_);
-    enlarge(ends_, used, cellCapacity_);
+    enlarge(sizes_, used, cellCapacity_);
   }
   if (const size_t rows = end_ + (count == stride_ ? 1 : count / stride_); rows > rowCapacity_) [[unlikely]] {
     rowCapacity_ = std::max(rows, 2 * rowCapacity_);
     enlarge(origins_, end_, rowCapacity_);
   }
-  return {starts_.get() + used, ends_.get() + used};
+  return {starts_.get() + used, sizes_.get() + used};
 }
 
 CellTable::Row CellTable::addRow(size_t origin) {
@@ -109,7 +109,7 @@ bool CellTable::prepend(const CellTable &rows) {
     return false;
   first_ -= rows.size();
   std::copy_n(rows.starts_.get() + rows.first_ * stride_, rows.size() * stride_, starts_.get() + first_ * stride_);
-  std::copy_n(rows.ends_.get() + rows.first_ * stride_, rows.size() * stride_, ends_.get() + first_ * stride_);
+  std::copy_n(rows.sizes_.get() + rows.first_ * stride_, rows.size() * stride_, sizes_.get() + first_ * stride_);
   std::copy_n(rows.origins_.get() + rows.first_, rows.size(), origins_.get() + first_);
   return true;
 }
@@ -126,7 +126,7 @@ Cells CellTable::cells(TextBlock &block, const std::vector<uint32_t> &positions)
       nulls.setNull(cell);
     std::ranges::replace_if(positions_, isAbsent, count);
   }
-  return {block.data(), starts_.get() + first_ * stride_, ends_.get() + first_ * stride_, stride_, positions_.data()};
+  return {block.data(), starts_.get() + first_ * stride_, sizes_.get() + first_ * stride_, stride_, positions_.data()};
 }
 
 } // namespace ktrc::rt

@@ -59,12 +59,12 @@ private:
 class CellTable {
 public:
   struct Row {
-    int32_t *starts, *ends;
+    int32_t *starts, *sizes;
 
     void set(size_t column, size_t start, size_t size) const {
-      starts[column] = static_cast<int32_t>(start), ends[column] = static_cast<int32_t>(start + size);
+      starts[column] = static_cast<int32_t>(start), sizes[column] = static_cast<int32_t>(size);
     }
-    void setNull(size_t column) const { starts[column] = 0, ends[column] = -1; }
+    void setNull(size_t column) const { starts[column] = 0, sizes[column] = -1; }
   };
 
   void reset(size_t stride, size_t roomBefore = 0);
@@ -87,7 +87,7 @@ public:
 
 private:
   size_t stride_ = 1, first_ = 0, end_ = 0, cellCapacity_ = 0, rowCapacity_ = 0;
-  std::unique_ptr<int32_t[]> starts_, ends_, origins_;
+  std::unique_ptr<int32_t[]> starts_, sizes_, origins_;
   std::vector<uint32_t> positions_;
 };
 

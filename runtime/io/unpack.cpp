@@ -10,6 +10,8 @@
 namespace ktrc::rt {
 namespace {
 
+using namespace std::string_view_literals;
+
 Error damaged(std::string_view name, std::string_view format, std::string_view cause) {
   return Error("cannot read ", quote(name), " as ", format, ": ", cause);
 }
@@ -73,7 +75,7 @@ public:
   }
 
 private:
-  static constexpr std::string_view magic{"\x82SNAPPY", 8};
+  static constexpr std::string_view magic = "\x82SNAPPY\0"sv;
   static constexpr size_t headerSize = 16, largestBlock = 1 << 29;
 
   bool readBlock() {
