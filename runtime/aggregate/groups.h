@@ -72,7 +72,10 @@ private:
 inline std::span<const Type> carriedTypes(const Layout &input) { return std::span(input.types).subspan(input.visible); }
 inline const Value *carriedFields(const Batch &rows, size_t row) { return rows[row] + rows.layout().visible; }
 /// As Batch::carried, for fields that lie elsewhere.
-inline Value handleOf(const Value *fields) { return Text(reinterpret_cast<const char *>(fields), 0); }
+inline Value handleOf(const Value *fields) {
+  const auto *address = reinterpret_cast<const char *>(fields);
+  return Text(address, address);
+}
 
 /// Room for `count` more rows. Fill them, and then add to Batch::count.
 Value *reserveRows(Batch &batch, size_t count);

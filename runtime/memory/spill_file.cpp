@@ -59,10 +59,4 @@ void SpillFile::read(Extent extent, char *out) const {
     fail("read");
 }
 
-void SpillFile::discard(Extent extent) const {
-  // Where this fails, the space is freed when the file is closed.
-  (void)fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(extent.offset),
-                  static_cast<off_t>(extent.size));
-}
-
 } // namespace ktrc::rt

@@ -20,8 +20,6 @@ public:
 
   Extent append(std::string_view bytes);
   void read(Extent extent, char *out) const;
-  /// Gives the space back to the file system. The extent must not be read again.
-  void discard(Extent extent) const;
   size_t size() const { return size_; }
 
 private:

@@ -34,7 +34,7 @@ struct [[gnu::packed, gnu::may_alias]] Record {
     return {start() + sizeof(Record) + fieldsSize, keySize + (withPosition ? positionSize : 0)};
   }
   /// For an output row, which needs only the address. The record is not read, as it is seldom in the cache.
-  Binary handle() const { return {{start() + sizeof(Record), 0}}; }
+  Binary handle() const { return {Text(start() + sizeof(Record), start() + sizeof(Record))}; }
   const Record *next() const { return reinterpret_cast<const Record *>(start() + bytes().size()); }
   const char *start() const { return reinterpret_cast<const char *>(this); }
 
