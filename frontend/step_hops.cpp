@@ -81,7 +81,8 @@ void Step::outputTo(std::string_view step, Xml where, const Rows &rows) {
     where.fail(rt::cat("no enabled hop goes to step ", rt::quote(step), ir::suggestion(step, targets())));
   countRows(*this, rows, "written");
   lowering_.sent(index_).push_back(rows);
-  deal(rows, {*target}, true);
+  // Only a mapping can give each copy of a named step all the rows.
+  deal(rows, {*target}, node().distributes || node().type != "Mapping");
 }
 
 void Step::reject(Rows rows, const Rejection &rejection) {
