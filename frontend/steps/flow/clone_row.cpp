@@ -4,10 +4,7 @@
 namespace ktrc::frontend {
 
 static ExprPtr countInField(const Step &step, const Column &field) {
-  const ExprPtr failure = ir::call("fail", {ir::string("the number of clones is null")});
-  return ir::blame(
-      ir::coalesce(valueAs(step, field, Type::Integer), ir::ifElse(failure, ir::integer(0), ir::integer(0))),
-      field.name);
+  return ir::blame(failIfNull(valueAs(step, field, Type::Integer), "the number of clones is null"), field.name);
 }
 
 static void lowerCloneRow(Step &step) {

@@ -17,6 +17,10 @@ ExprPtr repeatEach(Step &step, Rows &rows, ExprPtr last) {
   return index;
 }
 
+ExprPtr failIfNull(const ExprPtr &value, std::string_view message) {
+  return ir::coalesce(value, failUnlessNull(ir::boolean(true), value->type, message));
+}
+
 ExprPtr isBelow(ExprPtr a, ExprPtr b) {
   return ir::call("is_less", {ir::call("compare_integers", {std::move(a), std::move(b)})});
 }

@@ -13,6 +13,7 @@ ExprPtr repeatEach(Step &step, Rows &rows, ExprPtr last);
 /// The value with that index, which must be in range.
 ExprPtr choose(const ExprPtr &index, const std::vector<ExprPtr> &values);
 
+ExprPtr failIfNull(const ExprPtr &value, std::string_view message);
 /// For Integers.
 ExprPtr isBelow(ExprPtr a, ExprPtr b);
 /// A setting that may hold variables, as an Integer.

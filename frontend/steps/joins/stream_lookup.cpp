@@ -1,48 +1,40 @@
+#include "frontend/steps/flow/flow.h"
 #include "frontend/steps/joins/joining.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/keys.h"
 
 #include <charconv>
-#include <cstdio>
 
 namespace ktrc::frontend {
 
-/// Which of the masks that a default may use fits the shape of the text: Java's short form, the standard, or the
-/// field's.
-static Format formatOfDate(const std::string &text, const Format &field) {
-  const auto hasShape = [&](const char *shape) {
-    int length = 0;
-    std::sscanf(text.c_str(), shape, &length);
-    return length == std::ssize(text);
-  };
-  if (hasShape("%*2u/%*2u/%*u %*2u:%*2u %*1[AaPp]%*1[Mm]%n"))
-    return {.mask = "M/d/yy h:mm a", .lenientDate = true};
-  return hasShape("%*4u/%*2u/%*2u %*2u:%*2u:%*2u.%*u%n") ? Format{} : field;
+/// Reads a default as Java does, or else with the field's format or the standard one. Null if none will do.
+static ExprPtr parseDefault(const Step &step, std::string_view text, const Column &column) {
+  const auto as = [&](const Format &format) { return parse(step, ir::string(text), column.type, format); };
+  const ExprPtr withMask =
+      ir::attempt(as(column.lazy.value_or(column.format)), ir::attempt(as({}), ir::null(column.type)));
+  if (column.type == Type::Date)
+    return ir::attempt(as({.mask = "M/d/yy h:mm a", .lenientDate = true}), withMask);
+  if (const std::optional<int64_t> integer = rt::toInteger(text); integer && column.type == Type::Integer)
+    return ir::integer(*integer);
+  double number = 0;
+  if (!isNumeric(column.type) ||
+      std::from_chars(text.begin() + text.starts_with('+'), text.end(), number).ptr != text.end())
+    return withMask;
+  return column.type == Type::Number ? ir::number(number) : ir::attempt(as({.decimal = "."}), withMask);
 }
 
 /// Null if there is none. A default that cannot be read fails only when it is needed.
-static ExprPtr readDefault(const Step &step, Xml value, const Column &column) {
+static ExprPtr readDefault(Step &step, Xml value, const Column &column) {
   const Xml given = value["default"];
   if (column.type == Type::Boolean && readType(step, value["type"]) == Type::Boolean)
     return ir::boolean(given.is("Y") || given.is("true"));
   if (column.type == Type::String)
     return given.text().empty() ? nullptr : ir::string(given.text());
-  std::string text(rt::trimmed(given.text()));
+  const std::string_view text = rt::trimmed(given.text());
   if (text.empty())
     return nullptr;
-
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('+'));
-  double number = 0;
-  const bool isJavaNumber = std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end();
-  if (const std::optional<int64_t> integer = rt::toInteger(digits); integer && column.type == Type::Integer)
-    return ir::integer(*integer);
-  if (isJavaNumber && column.type == Type::Number)
-    return ir::number(number);
-  const Format &field = column.lazy ? *column.lazy : column.format;
-  const Format format = !isNumeric(column.type) ? formatOfDate(text, field)
-                        : isJavaNumber          ? Format{.decimal = "."}
-                                                : field;
-  return parse(step, ir::string(text), column.type, format);
+  return failIfNull(step.once(column.name, parseDefault(step, text, column)),
+                    rt::cat("the default ", rt::quote(text), " is not a valid ", typeName(column.type)));
 }
 
 /// The ways in which PDI can keep its table differ in what they take for equal.
