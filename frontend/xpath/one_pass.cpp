@@ -128,13 +128,13 @@ static std::optional<Settings> planField(const Expr &path, const std::vector<Set
     return std::nullopt;
   std::span<const Settings> down = planned->items();
   // There is only one root, so a field that goes down through it can be known before the document ends.
-  if (anchor == 0 && down[0].print() == loop[0].print()) {
+  if (anchor == 0 && down[0].print() == loop[0].print())
     down = down.subspan(++anchor);
-  }
-  // With a prune path, what a field sees of the pruned elements and the text around them depends on the row.
-  if (anchor < pruneDepth &&
-      (down.empty() ? !attribute
-                    : down[0]["name"].isMissing() || down[0]["name"].text() == loop[anchor]["name"].text()))
+  // A field from outside the pruned elements must not look at them, nor at the text around them.
+  bool avoidsPruned = anchor >= pruneDepth || (attribute && anchor + down.size() < pruneDepth);
+  for (size_t i = 0; i < down.size() && anchor + i < pruneDepth; ++i)
+    avoidsPruned |= !down[i]["name"].isMissing() && down[i]["name"].text() != loop[anchor + i]["name"].text();
+  if (!avoidsPruned)
     return std::nullopt;
 
   Settings list = Settings::list();

@@ -21,6 +21,8 @@ public:
 
   /// No mark comes before this.
   const char *bound() const { return span_ + *next_; }
+  /// Whether `bound` is the next mark.
+  bool isReady() const { return next_ != last_; }
   /// Not to be called after it has given the final NUL.
   const char *take() {
     while (next_ == last_) [[unlikely]]

@@ -13,8 +13,8 @@ namespace ktrc::rt::xml {
 /// A handler that ignores everything. Others hide what they need. The views that a handler gets last as long as the
 /// input, and until Parser::release.
 struct Handler {
-  /// The parser describes the element.
-  void open() {}
+  /// The parser describes the element. If that holds just one piece of text, perhaps empty, this may be told it early.
+  void open(const Text *) {}
   void close() {}
   bool wantsText() const { return false; }
   // These three are called only while it wants text.
@@ -90,6 +90,7 @@ public:
   std::span<const Attribute> attributes() const { return {attributes_.data(), attributeCount_}; }
   /// Those in scope, the innermost last.
   const std::vector<Binding> &bindings() const { return bindings_; }
+  bool hasNamespaces() const { return bindings_.back().depth != 0; }
   /// What the prefix stands for in the open element at that depth; empty if nothing.
   Text uriOf(Text prefix, size_t depth = deepestNesting) const {
     for (size_t i = bindings_.size(); i-- > 0;)
@@ -119,7 +120,8 @@ private:
   template <class Handler>
   void closeElement(Handler &handler);
 
-  inline const char *readStartTag(const char *at);
+  inline const char *readStartTag(const Name &name);
+  inline bool closes(const char *at, Text name) const;
   inline const char *readEndTag(const char *at);
   const char *readAttributes(const char *at);
   const char *readUnusualValue(const char *quote, Text &value);
@@ -160,6 +162,9 @@ private:
   Name name_{};
   std::vector<Attribute> attributes_;
   size_t attributeCount_ = 0;
+  /// For each hash of an attribute's name, the latest tag that had one. It shows that most tags repeat no name.
+  std::array<uint16_t, 1024> lastTagWith_{};
+  uint16_t tag_ = 0;
 
   std::shared_ptr<const Dtd> dtd_;
   /// Rows may still view the DTDs of earlier documents.

@@ -6,13 +6,13 @@
 namespace ktrc::rt::xml {
 
 /// Gives the place of the tag's `>` or `/>`.
-[[gnu::always_inline]] inline const char *Parser::readStartTag(const char *at) {
-  const Name name = name_ = Name::read(at);
+[[gnu::always_inline]] inline const char *Parser::readStartTag(const Name &name) {
+  name_ = name;
   if (depth_ == open_.size()) [[unlikely]]
     growStack();
   open_[depth_] = name.written();
   attributeCount_ = 0;
-  at = name.end;
+  const char *at = name.end;
   if (*at != '>' || declaresAttributes_)
     at = readAttributes(at);
   if (name.hasPrefix())
@@ -21,13 +21,15 @@ namespace ktrc::rt::xml {
   return at;
 }
 
+/// Whether the name and `>` stand there.
+[[gnu::always_inline]] inline bool Parser::closes(const char *at, Text name) const {
+  return name.size() < static_cast<size_t>(end_ - at) && at[name.size()] == '>' && same(name, Text(at, name.size()));
+}
+
 /// Gives the place after the tag.
 [[gnu::always_inline]] inline const char *Parser::readEndTag(const char *at) {
   const Text name = open_[depth_ - 1];
-  if (name.size() < static_cast<size_t>(end_ - at) && same(name, Text(at, name.size())) && at[name.size()] == '>' &&
-      depth_ != floor_) [[likely]]
-    return at + name.size() + 1;
-  return readUnusualEndTag(at);
+  return closes(at, name) && depth_ != floor_ ? at + name.size() + 1 : readUnusualEndTag(at);
 }
 
 template <class Handler>
@@ -104,11 +106,25 @@ Parser::Stop Parser::readContent(Handler &handler) {
       if (offsetOf(mark) >= pauses_[std::min(depth_, pauses_.size() - 1)]) [[unlikely]]
         if (entities_.empty() && handler.mayPause())
           return Stop::Paused;
-      text = readStartTag(mark + 1);
-      handler.open();
-      if (*text++ == '>')
+      const Name name = Name::read(mark + 1);
+      text = readStartTag(name);
+      // Most elements are empty or hold plain text, and are finished here.
+      Text content(text, 0);
+      bool isLeaf = true;
+      if (*text++ == '/') {
+        ++text;
+      } else if (const char *next = marks_.bound();
+                 marks_.isReady() && startsWith(next, "</") && closes(next + 2, name.written())) {
+        content = withLineFeeds(Text(text, marks_.take()));
+        text = next + name.written().size() + 3;
+      } else {
+        isLeaf = false;
+      }
+      handler.open(isLeaf ? &content : nullptr);
+      if (!isLeaf)
         continue;
-      ++text;
+      if (handler.wantsText() && !content.empty())
+        handler.text(content);
     }
     closeElement(handler);
     if (depth_ == 0) [[unlikely]] {

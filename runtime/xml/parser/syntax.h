@@ -39,11 +39,9 @@ inline bool same(Text a, Text b) {
 
 /// Of a name that is not empty. The high bits are the best.
 inline uint64_t hashName(Text name) {
-  const size_t size = std::min<size_t>(name.size(), 8);
-  uint64_t head, tail;
-  std::memcpy(&head, name.data(), 8);
-  std::memcpy(&tail, name.data() + name.size() - size, 8);
-  return ((head * 5 + tail) << (64 - 8 * size) >> (64 - 8 * size)) * 0x9E3779B97F4A7C15;
+  const auto byte = [&](size_t index) -> uint64_t { return static_cast<uint8_t>(name[index]); };
+  return (byte(0) + (byte(name.size() / 2) << 7) + (byte(name.size() - 1) << 14) + (name.size() << 21)) *
+         0x9E3779B97F4A7C15;
 }
 
 inline bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
@@ -63,24 +61,25 @@ void checkCharacter(const char *at);
 const char *skipNameCharacters(const char *at);
 const char *skipUnusualName(const char *at);
 
-/// The end of a name without a colon, which must start there.
-inline const char *skipSimpleName(const char *at) {
+/// Up to 16.
+inline size_t countAsciiNameCharacters(const char *at) {
   // A byte is a letter, a digit, `-`, `.` or `_` if the entries for its two nibbles share a bit.
   const __m128i low = _mm_setr_epi8(26, 30, 30, 30, 30, 30, 30, 30, 30, 30, 28, 4, 4, 5, 5, 12);
   const __m128i high = _mm_setr_epi8(0, 0, 1, 2, 4, 8, 4, 16, 0, 0, 0, 0, 0, 0, 0, 0);
-  const char *end = at;
-  unsigned others;
-  for (;; end += 16) {
-    const __m128i bytes = load16(end), highNibbles = _mm_and_si128(_mm_srli_epi16(bytes, 4), _mm_set1_epi8(15));
-    const __m128i shared = _mm_and_si128(_mm_shuffle_epi8(low, bytes), _mm_shuffle_epi8(high, highNibbles));
-    others = _mm_movemask_epi8(_mm_cmpeq_epi8(shared, _mm_setzero_si128()));
-    if (others) [[likely]]
-      break;
-  }
-  end += std::countr_zero(others);
-  if (end == at || *at < 'A' || *end < 0) [[unlikely]]
+  const __m128i bytes = load16(at), highNibbles = _mm_and_si128(_mm_srli_epi16(bytes, 4), _mm_set1_epi8(15));
+  const __m128i shared = _mm_and_si128(_mm_shuffle_epi8(low, bytes), _mm_shuffle_epi8(high, highNibbles));
+  return std::countr_zero<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(shared, _mm_setzero_si128())) | 1 << 16);
+}
+
+/// The end of a name without a colon, which must start there.
+inline const char *skipSimpleName(const char *at) {
+  size_t size = countAsciiNameCharacters(at);
+  if (size == 16) [[unlikely]]
+    while (const size_t more = countAsciiNameCharacters(at + size))
+      size += more;
+  if (size == 0 || *at < 'A' || at[size] < 0) [[unlikely]]
     return skipUnusualName(at);
-  return end;
+  return at + size;
 }
 
 /// A name as it is written, with or without a prefix.

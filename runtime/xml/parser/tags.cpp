@@ -2,6 +2,7 @@
 #include "runtime/xml/parser/parser.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ktrc::rt::xml {
 
@@ -23,7 +24,7 @@ const char *Parser::readUnusualEndTag(const char *at) const {
 }
 
 inline Attribute &Parser::nextAttribute() {
-  if (attributeCount_ == attributes_.size()) [[unlikely]] {
+  if (attributes_.begin() + attributeCount_ == attributes_.end()) [[unlikely]] {
     if (attributeCount_ == mostAttributes)
       throw SyntaxError(position_, "an element has more than ", mostAttributes, " attributes");
     attributes_.emplace_back();
@@ -44,10 +45,9 @@ static bool isXmlns(Text name) { return name.size() == 5 && startsWith(name.data
 
 /// Gives the place of the tag's `>` or `/>`.
 const char *Parser::readAttributes(const char *at) {
-  bool hasNamespaces = false;
-  // One bit for each name's hash shows that most tags repeat no name.
-  uint64_t seen = 0, repeated = 0;
-  for (;;) {
+  bool hasNamespaces = false, mayRepeat = false;
+  const uint16_t tag = ++tag_;
+  while (*at != '>') {
     const char *start = *at == ' ' && at[1] > ' ' ? at + 1 : skipSpace(at);
     if (*start == '>' || startsWith(start, "/>")) {
       at = start;
@@ -67,9 +67,7 @@ const char *Parser::readAttributes(const char *at) {
     at = *close == *quote && marks_.bound() > close ? close + 1 : readUnusualValue(quote, attribute.value);
 
     hasNamespaces |= name.hasPrefix() || isXmlns(name.written());
-    const uint64_t bit = uint64_t{1} << (hashName(name.local()) >> 58);
-    repeated |= seen & bit;
-    seen |= bit;
+    mayRepeat |= std::exchange(lastTagWith_[hashName(name.local()) >> 54], tag) == tag;
   }
   if (marks_.bound() < at) [[unlikely]]
     checkMarksBefore(at);
@@ -77,7 +75,7 @@ const char *Parser::readAttributes(const char *at) {
     applyDeclarations();
   if (hasNamespaces || declaresAttributes_)
     applyNamespaces();
-  if (repeated || declaresAttributes_)
+  if (mayRepeat || declaresAttributes_)
     checkDistinctAttributes();
   return at;
 }

@@ -33,7 +33,7 @@ void Matcher::startDocument(Parser &parser, Batch &out, const RowEnd &rowEnd) {
   out_ = &out;
   rowEnd_ = rowEnd;
   // The first entry only stops searches.
-  matches_[0].depth = -1;
+  matches_[0].depth = Parser::deepestNesting + 1;
   restoredEnd_ = top_ = &matches_[1];
   *top_ = {&paths_.nodes().front(), 0, out.size(), notCollected};
   std::ranges::fill(values_, pendingValue());
@@ -102,7 +102,12 @@ bool Matcher::hasUriOf(const PathNode &node) const {
   return nullptr;
 }
 
-bool Matcher::passesPredicates(const PathNode &node) {
+/// Given that the local name does.
+bool Matcher::matches(const PathNode &node) {
+  if (node.name.by == NameTest::Uri
+          ? !hasUriOf(node)
+          : node.name.by == NameTest::Written && !same(parser_->name().prefix(), node.name.prefix))
+    return false;
   return std::ranges::all_of(node.predicates, [&](const Predicate &predicate) {
     // A counter stops at its position, so that later states are alike.
     if (predicate.position != 0)
@@ -113,19 +118,6 @@ bool Matcher::passesPredicates(const PathNode &node) {
   });
 }
 
-/// Given that the local name matches.
-[[gnu::always_inline]] inline bool Matcher::matches(const PathNode &node) {
-  const Name &name = parser_->name();
-  if (node.name.by == NameTest::Uri) {
-    const bool usesNamespaces = parser_->bindings().size() > 1 || name.hasPrefix() || !node.name.prefix.empty();
-    if (usesNamespaces && !hasUriOf(node))
-      return false;
-  } else if (node.name.by == NameTest::Written && !same(name.prefix(), node.name.prefix)) {
-    return false;
-  }
-  return node.predicates.empty() || passesPredicates(node);
-}
-
 void Matcher::checkPrefixes(const PathNode &node) const {
   for (Text prefix : node.prefixes)
     if (parser_->uriOf(prefix).empty())
@@ -134,7 +126,23 @@ void Matcher::checkPrefixes(const PathNode &node) const {
                           quote(parser_->name().written())));
 }
 
-[[gnu::always_inline]] inline void Matcher::enter(const PathNode &node) {
+[[gnu::always_inline]] inline void Matcher::enter(const PathNode &node, const Text *content) {
+  Value *const values = values_.data();
+  for (const PathNode::AttributeField &wanted : node.attributes) {
+    if (Value &value = values[wanted.field]; !isPending(value))
+      continue;
+    else if (const Attribute *attribute = findAttribute(wanted.name))
+      value = attribute->value;
+    else if (wanted.isFinal)
+      value = paths_.missing;
+  }
+  if (content && node.isLeaf) {
+    for (const PathNode::TextField &wanted : node.texts)
+      if (isPending(values[wanted.field]))
+        values[wanted.field] = *content;
+    return;
+  }
+
   Match &match = *++top_ = {&node, node.depth, out_->size(), notCollected};
   if (!node.prefixes.empty())
     checkPrefixes(node);
@@ -142,37 +150,29 @@ void Matcher::checkPrefixes(const PathNode &node) const {
     rowEnd_.write(out_->reserveRow(), paths_.fields, out_->stride, parser_->offset());
     out_->commitRow();
   }
-  for (const PathNode::AttributeField &wanted : node.attributes) {
-    if (Value &value = values_[wanted.field]; !isPending(value))
-      continue;
-    else if (const Attribute *attribute = findAttribute(wanted.name))
-      value = attribute->value;
-    else if (wanted.isFinal)
-      value = paths_.missing;
-  }
   for (const PathNode::TextField &wanted : node.texts)
-    if (isPending(values_[wanted.field])) {
+    if (isPending(values[wanted.field])) {
       match.firstPiece = pieces_.size();
       ++collectors_;
       break;
     }
 }
 
-[[gnu::always_inline]] inline void Matcher::open() {
-  if (paths_.readsTextNodes && wantsText()) [[unlikely]]
+[[gnu::always_inline]] inline void Matcher::open(const Text *content) {
+  if (wantsText() && paths_.readsTextNodes) [[unlikely]]
     pieces_.push_back(elementOpens);
-  const size_t parentDepth = parser_->depth() - 1;
-  const Text local = parser_->name().local();
-  for (const Match *parent = top_; parent->depth == parentDepth; --parent) {
+  const Parser &parser = *parser_;
+  for (const Match *parent = top_; parent->depth + 1 == parser.depth(); --parent) {
     const PathNode &from = *parent->node;
     if (from.buckets.empty())
       continue;
-    for (const PathNode *node = from.buckets[hashName(local) >> from.bucketShift]; node; node = node->next)
-      if (same(node->name.local, local) && matches(*node))
-        enter(*node);
-    for (const PathNode *node = from.wildcards; node; node = node->next)
-      if (matches(*node))
-        enter(*node);
+    const Name &name = parser.name();
+    for (const PathNode *node = from.buckets[hashName(name.local()) >> from.bucketShift]; node; node = node->next) {
+      const bool isPlain =
+          node->isPlain && !name.hasPrefix() && (node->name.by != NameTest::Uri || !parser.hasNamespaces());
+      if ((same(node->name.local, name.local()) || node->name.local.empty()) && (isPlain || matches(*node)))
+        enter(*node, content);
+    }
   }
 }
 
@@ -203,23 +203,29 @@ Text Matcher::join(std::span<const Text> pieces) const {
     pieces_.clear();
 }
 
-[[gnu::always_inline]] inline void Matcher::fill(const Match &match, size_t field, Value value) {
+[[gnu::always_inline]] inline void Matcher::fill(const Match &match, Value ifPending) {
   const size_t stride = out_->stride;
-  Value *const values = out_->values;
-  for (size_t cell = match.firstRow * stride + field, end = out_->size() * stride; cell < end; cell += stride)
-    values[cell] = value;
+  const Value *const values = values_.data();
+  const std::span<const size_t> fields = match.node->completes;
+  const auto fillRow = [&](Value *row) {
+    for (size_t field : fields)
+      row[field] = isPending(values[field]) ? ifPending : values[field];
+  };
+  for (Value *row = out_->values + match.firstRow * stride, *end = out_->values + out_->size() * stride; row != end;
+       row += stride)
+    fillRow(row);
   if (&match < restoredEnd_) [[unlikely]]
-    inherited_[field] = value;
+    fillRow(inherited_.data());
 }
 
 [[gnu::always_inline]] inline void Matcher::leave(const Match &match) {
   if (match.firstPiece != notCollected)
     finishText(match);
   const PathNode &node = *match.node;
-  for (size_t field : node.completes)
-    fill(match, field, isPending(values_[field]) ? paths_.missing : values_[field]);
-  for (size_t field : node.anchors)
-    values_[field] = pendingValue();
+  if (!node.completes.empty())
+    fill(match, paths_.missing);
+  for (Value *const values = values_.data(); size_t field : node.anchors)
+    values[field] = pendingValue();
   for (size_t counter : node.counters)
     counters_[counter] = 0;
   if (&match < restoredEnd_) [[unlikely]]
@@ -227,9 +233,9 @@ Text Matcher::join(std::span<const Text> pieces) const {
 }
 
 [[gnu::always_inline]] inline void Matcher::close() {
-  for (const size_t depth = parser_->depth(); top_->depth == depth; --top_)
+  for (; top_->depth == parser_->depth(); --top_)
     leave(*top_);
-  if (paths_.readsTextNodes && wantsText()) [[unlikely]]
+  if (wantsText() && paths_.readsTextNodes) [[unlikely]]
     pieces_.push_back(elementCloses);
 }
 
@@ -244,8 +250,7 @@ bool Matcher::run(Feeder &feeder) {
     return false;
   }
   for (const Match *match = &matches_[0]; match++ != top_;)
-    for (size_t field : match->node->completes)
-      fill(*match, field, values_[field]);
+    fill(*match, pendingValue());
   return true;
 }
 

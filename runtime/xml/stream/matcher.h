@@ -41,7 +41,7 @@ private:
   };
   static constexpr size_t notCollected = -1;
 
-  inline void open();
+  inline void open(const Text *content);
   inline void close();
   bool wantsText() const { return collectors_ != 0; }
   void text(Text piece) { pieces_.push_back(piece); }
@@ -49,16 +49,15 @@ private:
   void aside(const Aside &);
   bool mayPause() const { return collectors_ == 0; }
 
-  inline bool matches(const PathNode &node);
-  bool passesPredicates(const PathNode &node);
+  bool matches(const PathNode &node);
   bool hasUriOf(const PathNode &node) const;
   inline const Attribute *findAttribute(const NameTest &test);
-  inline void enter(const PathNode &node);
+  inline void enter(const PathNode &node, const Text *content);
   inline void leave(const Match &match);
   void checkPrefixes(const PathNode &node) const;
   inline void finishText(const Match &match);
   Text join(std::span<const Text> pieces) const;
-  inline void fill(const Match &match, size_t field, Value value);
+  inline void fill(const Match &match, Value ifPending);
 
   const Paths &paths_;
   Parser *parser_ = nullptr;

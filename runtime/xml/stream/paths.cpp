@@ -1,5 +1,8 @@
 #include "runtime/xml/stream/paths.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace ktrc::rt::xml {
 
 Paths::Paths(const Settings &settings, const std::vector<bool> &wanted)
@@ -31,8 +34,12 @@ Paths::Paths(const Settings &settings, const std::vector<bool> &wanted)
       node->attributes.push_back({readName(field["attribute"]), index, node == loop[anchor]});
     readsTextNodes |= field["first_text"].flag();
   }
-  for (PathNode &node : nodes_)
+  for (PathNode &node : nodes_) {
     link(node);
+    node.isPlain = node.name.prefix.empty() && node.predicates.empty();
+    node.isLeaf =
+        node.buckets.empty() && !node.makesRow && std::ranges::none_of(node.texts, &PathNode::TextField::firstNodeOnly);
+  }
 }
 
 NameTest Paths::readName(const Settings &test) {
@@ -70,12 +77,13 @@ void Paths::link(PathNode &parent) {
     return;
   parent.buckets.resize(std::bit_ceil(8 * children.size()));
   parent.bucketShift = 64 - std::countr_zero(parent.buckets.size());
-  for (const auto &[key, node] : children) {
-    const Text local = node->name.local;
-    const PathNode *&first = local.empty() ? parent.wildcards : parent.buckets[hashName(local) >> parent.bucketShift];
-    node->next = first;
-    first = node;
-  }
+  for (const auto &[key, node] : children)
+    if (node->name.local.empty())
+      node->next = std::exchange(parent.buckets.front(), node);
+  std::ranges::fill(parent.buckets, parent.buckets.front());
+  for (const auto &[key, node] : children)
+    if (const Text local = node->name.local; !local.empty())
+      node->next = std::exchange(parent.buckets[hashName(local) >> parent.bucketShift], node);
 }
 
 } // namespace ktrc::rt::xml

@@ -43,16 +43,19 @@ struct PathNode {
 
   NameTest name;
   std::vector<Predicate> predicates;
-  /// The next child of the same parent in its bucket, or among its wildcards.
+  /// The next child of the same parent in its bucket.
   const PathNode *next = nullptr;
-  /// The children, by the high bits of the hash of their local name.
+  /// The children, by the high bits of the hash of their local name. Every bucket ends with the wildcards.
   std::vector<const PathNode *> buckets;
   int bucketShift = 0;
-  const PathNode *wildcards = nullptr;
 
   /// The depth of its elements, and of the element in whose scope its prefixes are read.
   size_t depth = 0, scope = 0;
   bool makesRow = false;
+  /// Outside namespaces, every element with its local name matches it.
+  bool isPlain = false;
+  /// It is off the loop path and has no children, and its fields take whole texts or attributes.
+  bool isLeaf = false;
   std::vector<AttributeField> attributes;
   std::vector<TextField> texts;
   /// The fields that are written to the rows within its element when that closes, and those that are then forgotten.

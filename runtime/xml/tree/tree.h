@@ -51,7 +51,7 @@ public:
 
 private:
   friend class Parser;
-  void open();
+  void open(const Text *);
   void close();
   bool wantsText() const { return true; }
   void text(Text piece);
