@@ -32,9 +32,9 @@ public:
     for (auto lane = lanes_.rbegin(); lane != lanes_.rend(); ++lane) {
       lane->rows.seal();
       if (lane->rows.size() > 0)
-        queue_.push_back({lane->cursor[0]->text(), &*lane});
+        queue_.push_back({OrderedKey(lane->cursor[0]->text()), &*lane});
     }
-    std::ranges::stable_sort(queue_, {}, &Head::key);
+    std::ranges::stable_sort(queue_, std::less<>(), &Head::key);
   }
 
   // The order of equal keys depends on all that came before, so the merge itself runs on one thread at a time.
@@ -48,7 +48,7 @@ public:
       const Text record = lane.cursor[lane.next][1].text();
       records.emplace_back(lane.rows.hasSpilled() ? bytes.copy(record) : record);
       if (++lane.next < lane.rows.size())
-        requeue({lane.cursor[lane.next]->text(), &lane});
+        requeue({OrderedKey(lane.cursor[lane.next]->text()), &lane});
       else
         queue_.erase(queue_.begin());
     }
@@ -70,7 +70,7 @@ private:
     size_t next = 0;
   };
   struct Head {
-    Text key;
+    OrderedKey key;
     Lane *lane;
   };
   struct Block {
@@ -83,8 +83,10 @@ private:
     IndexRange left{1, queue_.size()};
     while (left.size() > 0) {
       const size_t middle = left.begin + (left.size() - 1) / 2;
-      const int order = compareKeys(queue_[middle].key, head.key);
-      left = {order < 0 ? middle + 1 : order == 0 ? middle : left.begin, order < 0 ? left.end : middle};
+      if (queue_[middle].key < head.key)
+        left.begin = middle + 1;
+      else
+        left = {queue_[middle].key == head.key ? middle : left.begin, middle};
     }
     for (size_t i = 1; i < left.begin; ++i)
       queue_[i - 1] = queue_[i];

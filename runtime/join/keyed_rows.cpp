@@ -8,9 +8,13 @@
 namespace ktrc::rt {
 
 bool keysAscend(const Value *rows, size_t stride, size_t count) {
-  for (size_t row = 1; row < count; ++row)
-    if (compareKeys(rows[(row - 1) * stride].text(), rows[row * stride].text()) > 0)
+  OrderedKey previous(rows->text());
+  for (size_t row = 1; row < count; ++row) {
+    const OrderedKey key(rows[row * stride].text());
+    if (key < previous)
       return false;
+    previous = key;
+  }
   return true;
 }
 

@@ -4,7 +4,7 @@
 
 namespace ktrc::rt {
 
-/// Whether the rows' first column, a key, never falls.
+/// Whether the rows' first column, a key, never falls. There must be a row.
 bool keysAscend(const Value *rows, size_t stride, size_t count);
 
 /// A stored input of a merge join: rows of an ordered key and a record.

@@ -27,16 +27,11 @@ public:
   void find(ColumnView<const Value> keys, size_t count, ColumnView<Value> records) const;
 
 private:
-  void insertChunk(size_t chunk, size_t rows);
-  void insert(uint64_t hash, uint64_t slot);
-  size_t home(uint64_t hash) const;
-  size_t after(size_t index) const { return index + 1 == slots_.size() ? 0 : index + 1; }
-  size_t nextCandidate(uint64_t hash, size_t index) const;
-  const char *rowOf(uint64_t slot) const;
+  struct View;
+  View view() const;
 
-  Buffer fetched_, slotBytes_;
-  /// From the top: 16 bits of the hash, 32 for the chunk, counted from 1, and 16 for the row's offset. 0 is free.
-  std::span<uint64_t> slots_;
+  Buffer fetched_, slots_;
+  /// The first is what a free slot refers to.
   std::vector<const char *> chunks_;
 };
 

@@ -83,7 +83,7 @@ inline bool Merger::findLowestKey(const Text *limit) {
     if (position.groups[i].end == sides_[i].limit)
       continue;
     const Text next = sides_[i].rows[position.groups[i].end]->text();
-    if (lowest ? compareKeys(next, *lowest) < 0 : !limit || compareKeys(next, *limit) < 0)
+    if (lowest ? next < *lowest : !limit || OrderedKey(next) < OrderedKey(*limit))
       lowest = next;
   }
   if (lowest)
@@ -113,24 +113,75 @@ inline void Merger::moveTo(const Task &task, const Text *key) {
   }
 }
 
+inline void Merger::startKey(const Task &task, Text key) {
+  moveTo(task, &key);
+  takeGroups(key);
+  position.run = 0;
+  if (position.unsortedInput && !pairs_)
+    requireWholeGroups(key);
+}
+
+// The usual join: two sorted inputs, and no key repeated in the stored one. It goes on from the first row of a key for
+// as long as that holds within one chunk, and gives the row, again the first of a key, at which it stopped.
+size_t Merger::joinUniqueKeys(const Task &task, const Batch &rows, size_t row) {
+  Side &side = sides_[0];
+  const size_t first = position.groups[0].end;
+  if (first == side.limit)
+    return row;
+  if (pairs_)
+    emitUnpaired(task);
+  constexpr size_t stride = 2;
+  const Value *const start = side.rows[first], *stored = start;
+  const Value *const last = start + (side.rows.endOfChunk() - 1 - first) * stride;
+  const bool isSpilled = side.input.rows.hasSpilled();
+  const auto put = [&, &output = *output_](const Value *match, Value handle) {
+    output.push({!match ? Value() : isSpilled ? task.text().copy(match[1].text()) : match[1], handle});
+    flushIfCrowded(task, output);
+  };
+
+  OrderedKey head(stored->text()), key(rows[row]->text());
+  while (stored < last && row < rows.size()) {
+    const Value *match = nullptr;
+    if (!(key < head)) {
+      const OrderedKey following(stored[stride].text());
+      const bool matches = key == head;
+      if (matches && following == head)
+        break;
+      match = std::exchange(stored, stored + stride);
+      head = following;
+      if (!matches) {
+        if (!lastRequired_)
+          put(match, Value());
+        continue;
+      }
+    }
+    for (const OrderedKey current = key; key == current; key = OrderedKey(rows[row]->text())) {
+      if (match || !side.required)
+        put(match, rows.carried(row));
+      match = pairs_ ? nullptr : match;
+      if (++row == rows.size())
+        break;
+    }
+  }
+  const size_t next = first + (stored - start) / stride;
+  position.groups[0] = {next, next};
+  return row;
+}
+
 void Merger::join(const Task &task, const Batch &rows) {
   output_ = &task.output();
   for (Side &side : sides_)
     side.limit = side.input.rows.size();
-  Text previous = position.key;
+  const bool isUsual = sides_.size() == 1 && !position.unsortedInput;
   for (size_t row = 0; row < rows.size(); ++row, ++position.run) {
-    const Text key = rows[row]->text();
-    if (position.run == 0 || !sameKey(key, previous)) {
-      moveTo(task, &key);
-      takeGroups(key);
-      position.run = 0;
-      if (position.unsortedInput && !pairs_)
-        requireWholeGroups(key);
+    if (position.run == 0 || !sameKey(rows[row]->text(), row == 0 ? position.key : rows[row - 1]->text())) {
+      if (isUsual && (row = joinUniqueKeys(task, rows, row)) == rows.size())
+        return;
+      startKey(task, rows[row]->text());
     }
-    previous = key;
-    pairs_ ? emitPair(task, key, rows.carried(row)) : emitProduct(task, rows.carried(row));
+    pairs_ ? emitPair(task, rows[row]->text(), rows.carried(row)) : emitProduct(task, rows.carried(row));
   }
-  position.key = previous;
+  position.key = rows[rows.size() - 1]->text();
 }
 
 void Merger::finish(const Task &task, size_t mostRows) {

@@ -31,7 +31,8 @@ public:
 
   /// Sets the position's groups from its key.
   void seek();
-  /// Makes the output up to and including the batch's last row.
+  /// Makes the output up to and including the batch's last row. Only for unsorted input does it leave the position
+  /// there.
   void join(const Task &task, const Batch &rows);
   /// Makes the output that follows the last row, from at most `mostRows` rows of each stored input after its group.
   void finish(const Task &task, size_t mostRows);
@@ -48,6 +49,8 @@ private:
   };
 
   void moveTo(const Task &task, const Text *key);
+  void startKey(const Task &task, Text key);
+  size_t joinUniqueKeys(const Task &task, const Batch &rows, size_t row);
   void emitUnpaired(const Task &task);
   bool findLowestKey(const Text *limit);
   void takeGroups(Text key);

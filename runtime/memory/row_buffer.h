@@ -109,6 +109,8 @@ public:
       turnTo(row);
     return current_[row - current_.rows().begin];
   }
+  /// The rows from the last one read up to this one lie end to end.
+  size_t endOfChunk() const { return current_.rows().end; }
   /// A view in a row, which lasts as long as the task's output rows.
   Value keep(const Task &task, size_t row, size_t column) {
     const Value view = (*this)[row][column];

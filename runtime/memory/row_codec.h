@@ -10,17 +10,22 @@
 
 namespace ktrc::rt {
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuseHugeValue(int64_t size) {
+  throw Error("a value of ", size, " bytes is too large to keep");
+}
+
 inline void encodeRow(TextBuilder &out, std::span<const Type> types, const Value *row) {
   for (Type type : types) {
-    const auto [word, extent] = std::bit_cast<std::array<int64_t, 2>>(*row);
-    const Text bytes = isView(type) ? row->textOrEmpty() : Text(reinterpret_cast<const char *>(&word), sizeof word);
-    if (extent > INT32_MAX) [[unlikely]]
-      throw Error("a value of ", extent, " bytes is too large to keep");
+    const Value value = *row++;
+    const auto [word, extent] = std::bit_cast<std::array<int64_t, 2>>(value);
+    if (extent > INT32_MAX)
+      refuseHugeValue(extent);
     const auto prefix = static_cast<int32_t>(extent);
-    char *start = out.reserve(sizeof prefix + bytes.size());
-    std::memcpy(start, &prefix, sizeof prefix);
-    out.advanceTo(TextBuilder::copyWithSlack(start + sizeof prefix, bytes));
-    ++row;
+    char *bytes = out.reserve(sizeof prefix + sizeof word + (isView(type) ? value.textOrEmpty().size() : 0));
+    std::memcpy(bytes, &prefix, sizeof prefix);
+    bytes += sizeof prefix;
+    std::memcpy(bytes, &word, sizeof word);
+    out.advanceTo(isView(type) ? TextBuilder::copyWithSlack(bytes, value.textOrEmpty()) : bytes + sizeof word);
   }
 }
 
@@ -37,6 +42,13 @@ inline Value decodeValue(Type type, const char *&bytes) {
     bytes += sizeof word;
   }
   return std::bit_cast<Value>(std::array<int64_t, 2>{word, extent});
+}
+
+/// The view at `bytes`, which must not be null. The next value starts at its end.
+inline Text decodeBytes(const char *bytes) {
+  uint32_t size;
+  std::memcpy(&size, bytes, sizeof size);
+  return {bytes + sizeof size, size};
 }
 
 /// Gives the end of the row's bytes.
