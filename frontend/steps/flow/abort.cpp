@@ -21,7 +21,8 @@ static void lowerAbort(Step &step) {
       ir::concat({step.expand(reason), ir::string(reason.empty() ? "aborted at " : "; aborted at "), row});
 
   const std::vector<Rows> branches = step.route(rows, {isBelow(before, threshold)});
-  Rows tolerated = branches[0], excess = branches[1];
+  const Rows &tolerated = branches[0];
+  Rows excess = branches[1];
   if (step["always_log_rows"].flag())
     Call(step, "log").renderedInput(tolerated, {row, ir::string("\n")}).finish();
   if (option == "ABORT_WITH_ERROR") {
