@@ -6,7 +6,9 @@
 namespace ktrc::rt::fn {
 
 bool isWellFormedXml(Binary bytes) {
-  xml::Parser parser;
+  // A parser is too large to make for each row.
+  thread_local xml::Parser parser;
+  parser.release();
   xml::Handler ignoreAll;
   try {
     parser.startDocument();

@@ -16,10 +16,16 @@ static int64_t readBlockSize(const Site &site) {
   return std::max<int64_t>(toInteger(site.variables().get("KTRC_BLOCK_SIZE").value_or("")).value_or(1 << 18), 16);
 }
 
+static std::string readEncoding(const Settings &settings, const Site &site) {
+  const std::string name = site.variables().expand(settings["encoding"].text());
+  return name.empty() || Charset(name).isUtf8() ? "" : name;
+}
+
 DocumentOperator::DocumentOperator(const OperatorSetup &setup, bool splitsFiles)
-    : settings_(setup.settings), site_(setup.site), splitsFiles_(splitsFiles), takesNames_(settings_["names"].flag()),
-      skipsEmpty_(settings_["skips_empty"].flag()), listed_(!setup.inputs.empty()), blockSize_(readBlockSize(site_)),
-      limit_(settings_["limit"].integer()), threads_(site_) {}
+    : settings_(setup.settings), site_(setup.site), encoding_(readEncoding(settings_, site_)),
+      splitsFiles_(splitsFiles), takesNames_(settings_["names"].flag()), skipsEmpty_(settings_["skips_empty"].flag()),
+      listed_(!setup.inputs.empty()), blockSize_(readBlockSize(site_)), limit_(settings_["limit"].integer()),
+      threads_(site_) {}
 
 void DocumentOperator::applyLimit(const Task &task) {
   if (!hasLimit())
@@ -131,7 +137,7 @@ void DocumentOperator::readSmallFile(const Task &task, const File &file) {
     return;
   Text document;
   try {
-    document = thread.decoder.decode(bytes, arena);
+    document = thread.decoder.decode(bytes, arena, encoding_);
     thread.parser.startDocument();
     feedChecked(thread.parser, document);
     readDocument(task, thread.parser, {Binary{file.description}, file.carried});
@@ -153,7 +159,7 @@ void DocumentOperator::produce(const Task &task) {
     try {
       readBlock(task, thread.parser, {thread.firstFile, file.path, rowEnd, *thread.block, thread.isLastBlock});
     } catch (const Malformed &error) {
-      throw Error(file.path, ":", DocumentFile(file.path, site_).lineAt(error.offset), ": ", error.what());
+      throw Error(file.path, ":", open(file.path).lineAt(error.offset), ": ", error.what());
     } catch (const Error &error) {
       throw Error(file.path, ": ", error.what());
     }
@@ -174,7 +180,7 @@ std::string DocumentOperator::locate(const Task &task, size_t row) {
   // A pipe cannot be read again.
   if (fn::describedSize(file) == 0)
     return std::string(path);
-  return cat(path, ":", DocumentFile(path, site_).lineAt(end[-2].integer()));
+  return cat(path, ":", open(path).lineAt(end[-2].integer()));
 }
 
 } // namespace ktrc::rt::xml

@@ -1,8 +1,8 @@
 // What the operators that make rows from XML share: where their documents come from, and the limit on rows.
 //
 // Settings: `files`, a FileList, with `needs_file`; or `names`, if the input's argument is a file's name; or neither,
-// if it is a document. Also `skips_empty` and `limit`. Results: the operator's own, then the row's offset in its
-// document and the file's description.
+// if it is a document. Also `skips_empty`, `limit`, and an `encoding` that overrides the files' own. Results: the
+// operator's own, then the row's offset in its document and the file's description.
 #pragma once
 
 #include "runtime/engine/operator.h"
@@ -48,7 +48,7 @@ protected:
   /// Unless the operator splits files, a file has just one block.
   virtual void readBlock(const Task &task, Parser &parser, const Block &block) = 0;
 
-  const Site &site() const { return site_; }
+  DocumentFile open(std::string_view path) const { return {path, site_, encoding_}; }
   /// In bytes. Tests set it with the variable KTRC_BLOCK_SIZE.
   int64_t blockSize() const { return blockSize_; }
   /// Sends on the rows that are within the limit.
@@ -80,6 +80,7 @@ private:
 
   const Settings &settings_;
   const Site &site_;
+  std::string encoding_;
   bool splitsFiles_, takesNames_, skipsEmpty_, listed_ = false;
   int64_t blockSize_, limit_;
   std::atomic<int64_t> rowsSent_ = 0;

@@ -14,7 +14,11 @@ namespace {
 struct Recorder : Handler {
   explicit Recorder(Parser &parser) : parser(parser) {}
 
-  void open(const Text *) {
+  bool takeLeaf(const Name &name, Text text) {
+    events += cat("<{", parser.uriOf(name.prefix()), "}", name.local(), ">", text, "</>");
+    return true;
+  }
+  void open() {
     events += cat("<{", parser.uriOf(parser.name().prefix()), "}", parser.name().local());
     for (const Attribute &a : parser.attributes())
       events += cat(" {", a.name.hasPrefix() ? a.uri : "", "}", a.name.local(), "=", a.value);

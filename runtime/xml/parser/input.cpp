@@ -22,9 +22,12 @@ static std::optional<std::string> declaredEncoding(std::string_view start) {
   return equalsIgnoringAsciiCase(name, "UTF-8") ? std::nullopt : std::optional<std::string>(name);
 }
 
-std::optional<std::string> findEncoding(std::string_view start) {
+/// Nothing for UTF-8.
+static std::optional<std::string> findEncoding(std::string_view start, const std::string &given) {
   if (const std::optional<ByteOrderMark> mark = findByteOrderMark(start))
     return mark->charset == "UTF-8" ? std::nullopt : std::optional<std::string>(mark->charset);
+  if (!given.empty())
+    return given;
   static constexpr ByteOrderMark unmarked[] = {
       {"<\0\0\0"sv, "UTF-32LE"}, {"\0\0\0<"sv, "UTF-32BE"}, {"<\0"sv, "UTF-16LE"}, {"\0<"sv, "UTF-16BE"}};
   for (const ByteOrderMark &opening : unmarked)
@@ -36,8 +39,8 @@ std::optional<std::string> findEncoding(std::string_view start) {
   return declaredEncoding(start);
 }
 
-Text DocumentDecoder::decode(std::string_view bytes, TextBuilder &arena) {
-  const std::optional<std::string> encoding = findEncoding(bytes);
+Text DocumentDecoder::decode(std::string_view bytes, TextBuilder &arena, const std::string &givenEncoding) {
+  const std::optional<std::string> encoding = findEncoding(bytes, givenEncoding);
   if (!encoding)
     return bytes;
   if (!charset_ || *encoding != encoding_) {
@@ -59,10 +62,10 @@ void feedChecked(Parser &parser, std::span<char> bytes, int64_t offset, Parser::
   parser.feed({bytes.data(), valid}, offset, valid == bytes.size() ? ending : Parser::Ending::InvalidUtf8);
 }
 
-DocumentFile::DocumentFile(std::string_view name, const Site &site) : file_(name) {
+DocumentFile::DocumentFile(std::string_view name, const Site &site, const std::string &givenEncoding) : file_(name) {
   std::string bytes(headSize, 0);
   bytes.resize(file_.read(bytes.data(), bytes.size()));
-  const std::optional<std::string> encoding = findEncoding(bytes);
+  const std::optional<std::string> encoding = findEncoding(bytes, givenEncoding);
   if (!encoding && file_.isSeekable())
     return;
   copy_.emplace(site);

@@ -8,14 +8,12 @@
 
 namespace ktrc::rt::xml {
 
-/// The encoding that a document's first bytes show or declare, or nothing for UTF-8.
-std::optional<std::string> findEncoding(std::string_view start);
-
 /// Turns whole documents into UTF-8.
 class DocumentDecoder {
 public:
   /// The bytes are padded, and the result is too. It lies in the arena unless it is the bytes themselves.
-  Text decode(std::string_view bytes, TextBuilder &arena);
+  /// An encoding that is given overrides the declaration, but not a byte order mark.
+  Text decode(std::string_view bytes, TextBuilder &arena, const std::string &givenEncoding = "");
 
 private:
   std::string encoding_;
@@ -33,7 +31,7 @@ inline void feedChecked(Parser &parser, Text document) {
 /// copied to a temporary file.
 class DocumentFile {
 public:
-  DocumentFile(std::string_view name, const Site &site);
+  DocumentFile(std::string_view name, const Site &site, const std::string &givenEncoding);
 
   int64_t size() const { return copy_ ? static_cast<int64_t>(copy_->size()) : file_.size(); }
   /// The bytes must exist.
@@ -75,5 +73,28 @@ private:
   int64_t limit_, offset_ = 0;
   size_t step_ = 0;
 };
+
+/// Parses a file from its start, for a handler that keeps no views of it. `run` takes a Feeder and gives what its `run`
+/// gives, or false to stop.
+template <class Run>
+void readInPieces(const DocumentFile &file, Parser &parser, int64_t pieceSize, Run run) {
+  parser.startDocument();
+  for (int64_t offset = 0;;) {
+    Parser::Pauses pauses;
+    pauses.fill(offset + pieceSize);
+    pauses[0] = INT64_MAX;
+    parser.pauseAt(pauses);
+    Feeder feeder(file, parser);
+    feeder.load(offset, pieceSize + pieceSize / 16);
+    feeder.feedFrom(offset);
+    if (!run(feeder))
+      return;
+    Snapshot state;
+    parser.save(state);
+    offset = parser.offset();
+    parser.release();
+    parser.restore(state);
+  }
+}
 
 } // namespace ktrc::rt::xml

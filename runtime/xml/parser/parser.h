@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/xml/parser/marks.h"
+#include "runtime/xml/parser/name_reader.h"
 #include "runtime/xml/parser/snapshot.h"
 
 #include <array>
@@ -13,8 +14,11 @@ namespace ktrc::rt::xml {
 /// A handler that ignores everything. Others hide what they need. The views that a handler gets last as long as the
 /// input, and until Parser::release.
 struct Handler {
-  /// The parser describes the element. If that holds just one piece of text, perhaps empty, this may be told it early.
-  void open(const Text *) {}
+  /// May take at once an element that has no attributes and holds just text, perhaps none. The parser is still at its
+  /// parent. If this gives false the element is told in the usual way.
+  bool takeLeaf(const Name &, Text) { return false; }
+  /// The parser describes the element.
+  void open() {}
   void close() {}
   bool wantsText() const { return false; }
   // These three are called only while it wants text.
@@ -22,6 +26,8 @@ struct Handler {
   void text(Text) {}
   void cdata(Text) {}
   void aside(const Aside &) {}
+  /// White space before or after the root element.
+  void outerSpace(Text) {}
   bool mayPause() const { return true; }
 };
 
@@ -50,7 +56,8 @@ public:
   /// What follows a piece of input.
   enum class Ending : uint8_t { Tag, Nothing, InvalidUtf8 };
   enum class Stop : uint8_t { Finished, Paused, NeedsInput };
-  /// For each number of open elements, the offset from which to pause before a start tag. The last serves for more.
+  /// For each number of open elements, the offset from which to pause before a start tag. The last serves for more,
+  /// and none is below the second.
   using Pauses = std::array<int64_t, 8>;
 
   Parser();
@@ -93,9 +100,9 @@ public:
   bool hasNamespaces() const { return bindings_.back().depth != 0; }
   /// What the prefix stands for in the open element at that depth; empty if nothing.
   Text uriOf(Text prefix, size_t depth = deepestNesting) const {
-    for (size_t i = bindings_.size(); i-- > 0;)
-      if (same(bindings_[i].prefix, prefix) && bindings_[i].depth <= depth)
-        return bindings_[i].uri;
+    for (auto binding = bindings_.rbegin(); binding != bindings_.rend(); ++binding)
+      if (same(binding->prefix, prefix) && binding->depth <= depth)
+        return binding->uri;
     return {};
   }
 
@@ -121,15 +128,21 @@ private:
   void closeElement(Handler &handler);
 
   inline const char *readStartTag(const Name &name);
+  template <class Handler>
+  inline const char *offerLeaf(Handler &handler, const Name &name);
   inline bool closes(const char *at, Text name) const;
   inline const char *readEndTag(const char *at);
   const char *readAttributes(const char *at);
   const char *readUnusualValue(const char *quote, Text &value);
   Attribute &nextAttribute();
   void applyDeclarations();
-  void applyNamespaces();
+  void takeNamespaceDeclarations();
   void bind(Text prefix, Text uri);
-  Text requireUri(const Name &name) const;
+  Text requireUri(const Name &name) const {
+    const Text uri = uriOf(name.prefix());
+    return uri.empty() ? (failUndeclared(name.written()), uri) : uri;
+  }
+  [[noreturn]] void failUndeclared(Text name) const;
   void checkDistinctAttributes() const;
   void growStack();
   const char *readUnusualEndTag(const char *at) const;
@@ -174,6 +187,7 @@ private:
   ExpansionLimits limits_;
   TextBuilder arena_;
   Marks marks_;
+  NameReader names_;
 };
 
 } // namespace ktrc::rt::xml

@@ -40,13 +40,31 @@ template <class Handler>
   --depth_;
 }
 
+/// Gives the place after the element if the handler has taken it, and otherwise null.
+template <class Handler>
+[[gnu::always_inline]] inline const char *Parser::offerLeaf(Handler &handler, const Name &name) {
+  const char *next = marks_.bound();
+  if (*name.end != '>' || !marks_.isReady() || !startsWith(next, "</") || !closes(next + 2, name.written()) ||
+      depth_ == 0 || declaresAttributes_)
+    return nullptr;
+  if (name.hasPrefix())
+    requireUri(name);
+  if (!handler.takeLeaf(name, withLineFeeds(Text(name.end + 1, next))))
+    return nullptr;
+  marks_.take();
+  return next + name.written().size() + 3;
+}
+
 /// Reads up to the root's start tag, and then gives true, or else to the end of the input.
 template <class Handler>
 bool Parser::readOutsideRoot(Handler &handler) {
   if (phase_ == Phase::Start)
     readDeclaration();
-  while ((position_ = skipSpace(position_)) != end_) {
-    if (startsWith(position_, "<?") || startsWith(position_, "<!--"))
+  while (position_ != end_) {
+    if (const Text space(position_, skipSpace(position_)); !space.empty()) {
+      handler.outerSpace(withLineFeeds(space));
+      position_ = space.end();
+    } else if (startsWith(position_, "<?") || startsWith(position_, "<!--"))
       position_ = readOtherMarkup(handler);
     else if (phase_ == Phase::Epilog)
       failExpecting(position_, "nothing more after the root element");
@@ -78,6 +96,7 @@ template <class Handler>
 
 template <class Handler>
 Parser::Stop Parser::readContent(Handler &handler) {
+  const uintptr_t firstPause = reinterpret_cast<uintptr_t>(begin_) + std::max<int64_t>(pauses_[1] - beginOffset_, 0);
   for (const char *text = position_;;) {
     const char *mark = marks_.take();
     if (*mark != '<' && *mark != '&' && mark != end_) [[unlikely]] {
@@ -103,28 +122,17 @@ Parser::Stop Parser::readContent(Handler &handler) {
       text = readOtherMarkup(handler);
       continue;
     } else {
-      if (offsetOf(mark) >= pauses_[std::min(depth_, pauses_.size() - 1)]) [[unlikely]]
-        if (entities_.empty() && handler.mayPause())
+      if (reinterpret_cast<uintptr_t>(mark) >= firstPause) [[unlikely]]
+        if (offsetOf(mark) >= pauses_[std::min(depth_, pauses_.size() - 1)] && entities_.empty() && handler.mayPause())
           return Stop::Paused;
-      const Name name = Name::read(mark + 1);
-      text = readStartTag(name);
-      // Most elements are empty or hold plain text, and are finished here.
-      Text content(text, 0);
-      bool isLeaf = true;
-      if (*text++ == '/') {
-        ++text;
-      } else if (const char *next = marks_.bound();
-                 marks_.isReady() && startsWith(next, "</") && closes(next + 2, name.written())) {
-        content = withLineFeeds(Text(text, marks_.take()));
-        text = next + name.written().size() + 3;
-      } else {
-        isLeaf = false;
-      }
-      handler.open(isLeaf ? &content : nullptr);
-      if (!isLeaf)
+      const Name name = names_.read(mark + 1, depth_);
+      if ((text = offerLeaf(handler, name)))
         continue;
-      if (handler.wantsText() && !content.empty())
-        handler.text(content);
+      text = readStartTag(name);
+      handler.open();
+      if (*text++ == '>')
+        continue;
+      ++text;
     }
     closeElement(handler);
     if (depth_ == 0) [[unlikely]] {

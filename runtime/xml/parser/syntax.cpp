@@ -20,6 +20,15 @@ Text copyPadded(TextBuilder &arena, Text text) {
   return finishPadded(arena);
 }
 
+uint64_t hashName(Text padded) {
+  uint64_t hash = 0, word;
+  for (size_t at = 0; at < padded.size(); at += sizeof word) {
+    std::memcpy(&word, &padded[at], sizeof word);
+    hash = mixHash(hash, word & ~uint64_t{0} >> (64 - 8 * std::min(padded.size() - at, sizeof word)));
+  }
+  return mixHash(hash, 0);
+}
+
 static Text characterAt(const char *at) {
   return {at, static_cast<size_t>(std::max(std::countl_one<uint8_t>(*at), 1))};
 }
@@ -69,10 +78,30 @@ const char *skipNameCharacters(const char *at) {
   }
 }
 
-const char *skipUnusualName(const char *at) {
+static const char *skipUnusualName(const char *at) {
   if (!mayStartName(codeAt(at)))
     failExpecting(at, "a name");
   return skipNameCharacters(at);
+}
+
+/// Up to 16.
+static size_t countAsciiNameCharacters(const char *at) {
+  // A byte is a letter, a digit, `-`, `.` or `_` if the entries for its two nibbles share a bit.
+  const __m128i low = _mm_setr_epi8(26, 30, 30, 30, 30, 30, 30, 30, 30, 30, 28, 4, 4, 5, 5, 12);
+  const __m128i high = _mm_setr_epi8(0, 0, 1, 2, 4, 8, 4, 16, 0, 0, 0, 0, 0, 0, 0, 0);
+  const __m128i bytes = load16(at), highNibbles = _mm_and_si128(_mm_srli_epi16(bytes, 4), _mm_set1_epi8(15));
+  const __m128i shared = _mm_and_si128(_mm_shuffle_epi8(low, bytes), _mm_shuffle_epi8(high, highNibbles));
+  return std::countr_zero<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(shared, _mm_setzero_si128())) | 1 << 16);
+}
+
+const char *skipSimpleName(const char *at) {
+  size_t size = countAsciiNameCharacters(at);
+  if (size == 16) [[unlikely]]
+    while (const size_t more = countAsciiNameCharacters(at + size))
+      size += more;
+  if (size == 0 || *at < 'A' || at[size] < 0) [[unlikely]]
+    return skipUnusualName(at);
+  return at + size;
 }
 
 static Reference readCharacterReference(const char *at) {

@@ -29,20 +29,20 @@ struct SyntaxError : Error {
 
 inline __m128i load16(const char *at) { return _mm_loadu_si128(reinterpret_cast<const __m128i *>(at)); }
 
-/// Equality, where 16 bytes can be read at each start.
-inline bool same(Text a, Text b) {
-  if (a.size() != b.size())
-    return false;
-  const unsigned equal = _mm_movemask_epi8(_mm_cmpeq_epi8(load16(a.data()), load16(b.data())));
-  return static_cast<size_t>(std::countr_one(equal)) >= a.size() || (a.size() > 16 && a == b);
+/// A bit for each of 16 bytes.
+inline unsigned equalBytes(const char *a, const char *b) {
+  return _mm_movemask_epi8(_mm_cmpeq_epi8(load16(a), load16(b)));
 }
 
-/// Of a name that is not empty. The high bits are the best.
-inline uint64_t hashName(Text name) {
-  const auto byte = [&](size_t index) -> uint64_t { return static_cast<uint8_t>(name[index]); };
-  return (byte(0) + (byte(name.size() / 2) << 7) + (byte(name.size() - 1) << 14) + (name.size() << 21)) *
-         0x9E3779B97F4A7C15;
+/// Equality, where 16 bytes can be read at each start.
+inline bool same(Text a, Text b) {
+  return a.size() == b.size() && (static_cast<size_t>(std::countr_one(equalBytes(a.data(), b.data()))) >= a.size() ||
+                                  (a.size() > 16 && a == b));
 }
+
+/// The high bits are the best.
+inline uint64_t mixHash(uint64_t hash, uint64_t word) { return (std::rotl(hash, 23) ^ word) * 0x9E3779B97F4A7C15; }
+uint64_t hashName(Text padded);
 
 inline bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 inline const char *skipSpace(const char *at) {
@@ -59,36 +59,21 @@ void checkCharacter(const char *at);
 
 /// The end of a run of the characters that may be in a name, colons apart.
 const char *skipNameCharacters(const char *at);
-const char *skipUnusualName(const char *at);
-
-/// Up to 16.
-inline size_t countAsciiNameCharacters(const char *at) {
-  // A byte is a letter, a digit, `-`, `.` or `_` if the entries for its two nibbles share a bit.
-  const __m128i low = _mm_setr_epi8(26, 30, 30, 30, 30, 30, 30, 30, 30, 30, 28, 4, 4, 5, 5, 12);
-  const __m128i high = _mm_setr_epi8(0, 0, 1, 2, 4, 8, 4, 16, 0, 0, 0, 0, 0, 0, 0, 0);
-  const __m128i bytes = load16(at), highNibbles = _mm_and_si128(_mm_srli_epi16(bytes, 4), _mm_set1_epi8(15));
-  const __m128i shared = _mm_and_si128(_mm_shuffle_epi8(low, bytes), _mm_shuffle_epi8(high, highNibbles));
-  return std::countr_zero<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(shared, _mm_setzero_si128())) | 1 << 16);
-}
-
 /// The end of a name without a colon, which must start there.
-inline const char *skipSimpleName(const char *at) {
-  size_t size = countAsciiNameCharacters(at);
-  if (size == 16) [[unlikely]]
-    while (const size_t more = countAsciiNameCharacters(at + size))
-      size += more;
-  if (size == 0 || *at < 'A' || at[size] < 0) [[unlikely]]
-    return skipUnusualName(at);
-  return at + size;
-}
+const char *skipSimpleName(const char *at);
 
 /// A name as it is written, with or without a prefix.
 struct Name {
   const char *begin, *localBegin, *end;
 
-  [[gnu::always_inline]] static Name read(const char *at) {
-    const char *end = skipSimpleName(at);
-    return *end == ':' ? Name{at, end + 1, skipSimpleName(end + 1)} : Name{at, at, end};
+  /// Of the local name.
+  uint64_t hash;
+
+  static Name read(const char *at) {
+    const char *local = at, *end = skipSimpleName(at);
+    if (*end == ':')
+      end = skipSimpleName(local = end + 1);
+    return {at, local, end, hashName(Text(local, end))};
   }
 
   Text written() const { return {begin, end}; }

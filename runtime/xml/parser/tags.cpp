@@ -41,11 +41,9 @@ static const char *findQuote(const char *at, char quote) {
   }
 }
 
-static bool isXmlns(Text name) { return name.size() == 5 && startsWith(name.data(), "xmlns"); }
-
 /// Gives the place of the tag's `>` or `/>`.
 const char *Parser::readAttributes(const char *at) {
-  bool hasNamespaces = false, mayRepeat = false;
+  bool hasPrefixes = false, mayDeclare = false, mayRepeat = false;
   const uint16_t tag = ++tag_;
   while (*at != '>') {
     const char *start = *at == ' ' && at[1] > ' ' ? at + 1 : skipSpace(at);
@@ -55,7 +53,7 @@ const char *Parser::readAttributes(const char *at) {
     }
     if (start == at)
       failExpecting(at + (*at == '/'), "the end of the tag");
-    const Name name = Name::read(start);
+    const Name name = names_.read(start, name_.hash);
     const char *quote = startsWith(name.end, "=\"") ? name.end + 1 : skipSpace(require(skipSpace(name.end), "="));
     if (*quote != '"' && *quote != '\'')
       failExpecting(quote, "a quote");
@@ -66,16 +64,23 @@ const char *Parser::readAttributes(const char *at) {
     attribute.value = Text(quote + 1, close);
     at = *close == *quote && marks_.bound() > close ? close + 1 : readUnusualValue(quote, attribute.value);
 
-    hasNamespaces |= name.hasPrefix() || isXmlns(name.written());
-    mayRepeat |= std::exchange(lastTagWith_[hashName(name.local()) >> 54], tag) == tag;
+    hasPrefixes |= name.hasPrefix();
+    mayDeclare |= startsWith(start, "xmln");
+    mayRepeat |= std::exchange(lastTagWith_[name.hash >> 54], tag) == tag;
   }
   if (marks_.bound() < at) [[unlikely]]
     checkMarksBefore(at);
-  if (declaresAttributes_) [[unlikely]]
+  if (declaresAttributes_) [[unlikely]] {
     applyDeclarations();
-  if (hasNamespaces || declaresAttributes_)
-    applyNamespaces();
-  if (mayRepeat || declaresAttributes_)
+    hasPrefixes = mayDeclare = mayRepeat = true;
+  }
+  if (mayDeclare)
+    takeNamespaceDeclarations();
+  if (hasPrefixes)
+    for (Attribute &attribute : std::span(attributes_.data(), attributeCount_))
+      if (attribute.name.hasPrefix())
+        attribute.uri = requireUri(attribute.name);
+  if (mayRepeat)
     checkDistinctAttributes();
   return at;
 }
@@ -102,20 +107,17 @@ void Parser::applyDeclarations() {
   }
 }
 
-void Parser::applyNamespaces() {
-  const auto isDeclaration = [](const Attribute &a) {
-    return isXmlns(a.name.hasPrefix() ? a.name.prefix() : a.name.written());
-  };
-  std::span given(attributes_.data(), attributeCount_);
-  if (std::ranges::any_of(given, isDeclaration)) {
-    for (const Attribute &attribute : given)
-      if (const Text local = attribute.name.local(); isDeclaration(attribute))
-        bind(attribute.name.hasPrefix() ? local : local.substr(0, 0), attribute.value);
-    attributeCount_ -= std::ranges::remove_if(given, isDeclaration).size();
+void Parser::takeNamespaceDeclarations() {
+  size_t kept = 0;
+  for (const Attribute &attribute : attributes()) {
+    if (const Name &name = attribute.name; name.written() == "xmlns")
+      bind(name.prefix(), attribute.value);
+    else if (name.prefix() == "xmlns")
+      bind(name.local(), attribute.value);
+    else
+      attributes_[kept++] = attribute;
   }
-  for (Attribute &attribute : given.first(attributeCount_))
-    if (attribute.name.hasPrefix())
-      attribute.uri = requireUri(attribute.name);
+  attributeCount_ = kept;
 }
 
 void Parser::bind(Text prefix, Text uri) {
@@ -129,18 +131,15 @@ void Parser::bind(Text prefix, Text uri) {
   bindings_.push_back({prefix, uri, depth_ + 1});
 }
 
-Text Parser::requireUri(const Name &name) const {
-  const Text uri = uriOf(name.prefix());
-  if (uri.empty()) [[unlikely]]
-    throw SyntaxError(position_, "the prefix of ", quote(name.written()), " is not declared");
-  return uri;
+void Parser::failUndeclared(Text name) const {
+  throw SyntaxError(position_, "the prefix of ", quote(name), " is not declared");
 }
 
 void Parser::checkDistinctAttributes() const {
   for (const Attribute &a : attributes())
     for (const Attribute &b : std::span(&a + 1, attributes_.data() + attributeCount_))
-      if (same(a.name.local(), b.name.local()) && a.name.hasPrefix() == b.name.hasPrefix() &&
-          (!a.name.hasPrefix() || a.uri == b.uri))
+      if (a.name.hash == b.name.hash && same(a.name.local(), b.name.local()) &&
+          a.name.hasPrefix() == b.name.hasPrefix() && (!a.name.hasPrefix() || a.uri == b.uri))
         throw SyntaxError(position_, "the element ", quote(name_.written()), " has the attribute ",
                           quote(b.name.written()), " twice");
 }

@@ -60,7 +60,7 @@ private:
     std::optional<Parsed> guessed = hasLimit() ? std::nullopt : parseFromGuess(reading);
     task.awaitTurn();
     if (block.index == 0) {
-      document_ = isAtLimit(task) ? nullptr : std::make_shared<DocumentFile>(block.path, site());
+      document_.reset(isAtLimit(task) ? nullptr : new DocumentFile(open(block.path)));
       reached_ = {};
     }
     confirm(reading, guessed);

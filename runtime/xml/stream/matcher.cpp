@@ -75,6 +75,8 @@ void Matcher::restore(SnapshotReader snapshot, Parser &parser, Batch &out, const
 bool Matcher::hasUriOf(const PathNode &node) const {
   Text wanted;
   if (const Text prefix = node.name.prefix; !prefix.empty()) {
+    if (parser_->bindings().back().depth <= node.scope && same(prefix, parser_->name().prefix()))
+      return true;
     wanted = parser_->uriOf(prefix, node.scope);
     if (wanted.empty() && (wanted = parser_->uriOf(prefix)).empty())
       return false;
@@ -91,15 +93,28 @@ bool Matcher::hasUriOf(const PathNode &node) const {
     if (index >= attributes.size())
       index = 0;
     const Attribute &attribute = attributes[index];
-    if (!same(attribute.name.local(), test.local))
+    if (attribute.name.hash != test.hash || !same(attribute.name.local(), test.local))
       continue;
-    if (test.by == NameTest::Local || same(attribute.name.prefix(), test.prefix) ||
+    if (test.by == NameTest::Local ||
+        (test.prefix.empty() ? !attribute.name.hasPrefix() : same(attribute.name.prefix(), test.prefix)) ||
         (attribute.name.hasPrefix() && !test.prefix.empty() && attribute.uri == parser_->uriOf(test.prefix))) {
       nextAttribute_ = index + 1;
       return &attribute;
     }
   }
   return nullptr;
+}
+
+/// Given that the local name does. If this gives false, `matches` decides.
+[[gnu::always_inline]] inline bool Matcher::matchesPlainly(const PathNode &node, const Name &name) const {
+  const NameTest &test = node.name;
+  if (!node.predicates.empty())
+    return false;
+  if (test.prefix.empty())
+    return test.by == NameTest::Local ||
+           (!name.hasPrefix() && (test.by == NameTest::Written || !parser_->hasNamespaces()));
+  return same(test.prefix, name.prefix()) &&
+         (test.by == NameTest::Written || parser_->bindings().back().depth <= node.scope);
 }
 
 /// Given that the local name does.
@@ -126,7 +141,7 @@ void Matcher::checkPrefixes(const PathNode &node) const {
                           quote(parser_->name().written())));
 }
 
-[[gnu::always_inline]] inline void Matcher::enter(const PathNode &node, const Text *content) {
+[[gnu::always_inline]] inline void Matcher::enter(const PathNode &node) {
   Value *const values = values_.data();
   for (const PathNode::AttributeField &wanted : node.attributes) {
     if (Value &value = values[wanted.field]; !isPending(value))
@@ -136,13 +151,6 @@ void Matcher::checkPrefixes(const PathNode &node) const {
     else if (wanted.isFinal)
       value = paths_.missing;
   }
-  if (content && node.isLeaf) {
-    for (const PathNode::TextField &wanted : node.texts)
-      if (isPending(values[wanted.field]))
-        values[wanted.field] = *content;
-    return;
-  }
-
   Match &match = *++top_ = {&node, node.depth, out_->size(), notCollected};
   if (!node.prefixes.empty())
     checkPrefixes(node);
@@ -158,7 +166,23 @@ void Matcher::checkPrefixes(const PathNode &node) const {
     }
 }
 
-[[gnu::always_inline]] inline void Matcher::open(const Text *content) {
+[[gnu::always_inline]] inline bool Matcher::takeLeaf(const Name &name, Text text) {
+  const size_t depth = parser_->depth();
+  if (wantsText() || top_[-1].depth == depth)
+    return false;
+  const PathNode &parent = *top_->node;
+  const PathNode *node =
+      top_->depth == depth && !parent.buckets.empty() ? parent.buckets[name.hash >> parent.bucketShift] : nullptr;
+  if (!node)
+    return true;
+  if (!node->soleField || !same(node->name.local, name.local()) || !matchesPlainly(*node, name))
+    return false;
+  if (Value &value = values_[*node->soleField]; isPending(value))
+    value = text;
+  return true;
+}
+
+[[gnu::always_inline]] inline void Matcher::open() {
   if (wantsText() && paths_.readsTextNodes) [[unlikely]]
     pieces_.push_back(elementOpens);
   const Parser &parser = *parser_;
@@ -167,12 +191,10 @@ void Matcher::checkPrefixes(const PathNode &node) const {
     if (from.buckets.empty())
       continue;
     const Name &name = parser.name();
-    for (const PathNode *node = from.buckets[hashName(name.local()) >> from.bucketShift]; node; node = node->next) {
-      const bool isPlain =
-          node->isPlain && !name.hasPrefix() && (node->name.by != NameTest::Uri || !parser.hasNamespaces());
-      if ((same(node->name.local, name.local()) || node->name.local.empty()) && (isPlain || matches(*node)))
-        enter(*node, content);
-    }
+    for (const PathNode *node = from.buckets[name.hash >> from.bucketShift]; node; node = node->next)
+      if ((same(node->name.local, name.local()) || node->name.local.empty()) &&
+          (matchesPlainly(*node, name) || matches(*node)))
+        enter(*node);
   }
 }
 

@@ -41,7 +41,8 @@ private:
   };
   static constexpr size_t notCollected = -1;
 
-  inline void open(const Text *content);
+  inline bool takeLeaf(const Name &name, Text text);
+  inline void open();
   inline void close();
   bool wantsText() const { return collectors_ != 0; }
   void text(Text piece) { pieces_.push_back(piece); }
@@ -49,10 +50,11 @@ private:
   void aside(const Aside &);
   bool mayPause() const { return collectors_ == 0; }
 
+  inline bool matchesPlainly(const PathNode &node, const Name &name) const;
   bool matches(const PathNode &node);
   bool hasUriOf(const PathNode &node) const;
   inline const Attribute *findAttribute(const NameTest &test);
-  inline void enter(const PathNode &node, const Text *content);
+  inline void enter(const PathNode &node);
   inline void leave(const Match &match);
   void checkPrefixes(const PathNode &node) const;
   inline void finishText(const Match &match);

@@ -34,20 +34,22 @@ Paths::Paths(const Settings &settings, const std::vector<bool> &wanted)
       node->attributes.push_back({readName(field["attribute"]), index, node == loop[anchor]});
     readsTextNodes |= field["first_text"].flag();
   }
+  // A node comes after its parent, which sets its `next`.
   for (PathNode &node : nodes_) {
     link(node);
-    node.isPlain = node.name.prefix.empty() && node.predicates.empty();
-    node.isLeaf =
-        node.buckets.empty() && !node.makesRow && std::ranges::none_of(node.texts, &PathNode::TextField::firstNodeOnly);
+    if (node.texts.size() == 1 && !node.texts[0].firstNodeOnly && !node.next && !node.name.local.empty() &&
+        node.attributes.empty() && std::ranges::count(loop, &node) == 0)
+      node.soleField = node.texts[0].field;
   }
 }
 
 NameTest Paths::readName(const Settings &test) {
   const std::string &by = test["by"].text();
+  const Text local = copyPadded(names_, test["name"].text());
   return {by == "name"         ? NameTest::Written
           : by == "local-name" ? NameTest::Local
                                : NameTest::Uri,
-          copyPadded(names_, test["prefix"].text()), copyPadded(names_, test["name"].text())};
+          copyPadded(names_, test["prefix"].text()), local, hashName(local)};
 }
 
 PathNode &Paths::child(PathNode &parent, const Settings &step, size_t scope) {
@@ -75,15 +77,15 @@ void Paths::link(PathNode &parent) {
   const std::map<std::string, PathNode *> &children = children_[parent.index];
   if (children.empty())
     return;
-  parent.buckets.resize(std::bit_ceil(8 * children.size()));
+  parent.buckets.resize(std::bit_ceil(16 * children.size()));
   parent.bucketShift = 64 - std::countr_zero(parent.buckets.size());
   for (const auto &[key, node] : children)
     if (node->name.local.empty())
       node->next = std::exchange(parent.buckets.front(), node);
   std::ranges::fill(parent.buckets, parent.buckets.front());
   for (const auto &[key, node] : children)
-    if (const Text local = node->name.local; !local.empty())
-      node->next = std::exchange(parent.buckets[hashName(local) >> parent.bucketShift], node);
+    if (!node->name.local.empty())
+      node->next = std::exchange(parent.buckets[node->name.hash >> parent.bucketShift], node);
 }
 
 } // namespace ktrc::rt::xml

@@ -18,6 +18,7 @@ struct NameTest {
   enum By : uint8_t { Uri, Written, Local } by = Local;
   /// An empty local name matches any.
   Text prefix, local;
+  uint64_t hash = 0;
 };
 
 struct Predicate {
@@ -52,10 +53,8 @@ struct PathNode {
   /// The depth of its elements, and of the element in whose scope its prefixes are read.
   size_t depth = 0, scope = 0;
   bool makesRow = false;
-  /// Outside namespaces, every element with its local name matches it.
-  bool isPlain = false;
-  /// It is off the loop path and has no children, and its fields take whole texts or attributes.
-  bool isLeaf = false;
+  /// The one field that takes its text, if a leaf with its name concerns nothing else.
+  std::optional<size_t> soleField;
   std::vector<AttributeField> attributes;
   std::vector<TextField> texts;
   /// The fields that are written to the rows within its element when that closes, and those that are then forgotten.

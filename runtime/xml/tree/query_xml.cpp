@@ -70,27 +70,11 @@ private:
   void readBlock(const Task &task, Parser &parser, const Block &block) override {
     if (isAtLimit(task))
       return;
-    const DocumentFile file(block.path, site());
-    const int64_t pieceSize = validates_ ? file.size() : blockSize();
-    parser.startDocument();
+    const DocumentFile file = open(block.path);
     read(task, parser, block.rowEnd, [&](Tree &tree) {
-      // The tree has copied all that it needs, so each piece can be freed at a pause.
-      for (int64_t offset = 0; treeOptions_.prune.empty() || !isAtLimit(task);) {
-        Parser::Pauses pauses;
-        pauses.fill(offset + pieceSize);
-        pauses[0] = INT64_MAX;
-        parser.pauseAt(pauses);
-        Feeder feeder(file, parser);
-        feeder.load(offset, pieceSize + pieceSize / 16);
-        feeder.feedFrom(offset);
-        if (!tree.run(feeder))
-          break;
-        Snapshot state;
-        parser.save(state);
-        offset = parser.offset();
-        parser.release();
-        parser.restore(state);
-      }
+      readInPieces(file, parser, validates_ ? file.size() : blockSize(), [&](Feeder &feeder) {
+        return tree.run(feeder) && (treeOptions_.prune.empty() || !isAtLimit(task));
+      });
       return parser.input();
     });
   }

@@ -78,7 +78,7 @@ void Tree::aside(const Aside &aside) {
                            : xmlNewDocPI(document_.get(), intern(aside.target), charactersOf(content.c_str())));
 }
 
-void Tree::open(const Text *) {
+void Tree::open() {
   endText();
   const Name &name = parser_.name();
   add(xmlNewDocNodeEatName(document_.get(), nullptr, const_cast<xmlChar *>(intern(name.local())), nullptr));

@@ -51,7 +51,7 @@ public:
 
 private:
   friend class Parser;
-  void open(const Text *);
+  void open();
   void close();
   bool wantsText() const { return true; }
   void text(Text piece);
