@@ -17,9 +17,9 @@ static bool isBare(const PathStep &step, std::string_view axis, std::string_view
   return step.axis == axis && step.nodeType == nodeType && step.predicates.empty();
 }
 
-/// The operands of a comparison with a literal: the other, then the literal. Both are null for anything else.
-static std::pair<const Expr *, const Expr *> comparison(const Expr &expr, std::string_view op, ValueType literalType) {
-  for (size_t side = 0; side < 2 && expr.is(Expr::Operation, op); ++side)
+/// The operands of an `=` with a literal: the other, then the literal. Both are null for anything else.
+static std::pair<const Expr *, const Expr *> equality(const Expr &expr, ValueType literalType) {
+  for (size_t side = 0; side < 2 && expr.is(Expr::Operation, "="); ++side)
     if (const Expr &literal = expr.operands[side]; literal.kind == Expr::Literal && literal.type == literalType)
       return {&expr.operands[1 - side], &literal};
   return {};
@@ -38,7 +38,7 @@ static Settings takeNameTest(const PathStep &step, std::span<const Expr> &predic
   if (!step.prefix.empty() || !step.name.empty())
     return {{"prefix", step.prefix}, {"name", step.name}};
   if (!predicates.empty()) {
-    const auto [call, literal] = comparison(predicates.front(), "=", ValueType::String);
+    const auto [call, literal] = equality(predicates.front(), ValueType::String);
     if (call && (call->is(Expr::Call, "name") || call->is(Expr::Call, "local-name")) && appliesToContext(*call)) {
       const std::string &name = literal->text;
       const size_t colon = call->text == "name" ? name.find(':') : name.npos;
@@ -66,16 +66,23 @@ static std::optional<Settings> planAttributeTest(const Expr &test) {
     std::optional<Settings> inner = planAttributeTest(test.operands[0]);
     return inner && !(*inner)["absent"].flag() ? std::optional(inner->set("absent", true)) : std::nullopt;
   }
-  const auto [compared, literal] = comparison(test, test.text == "!=" ? "!=" : "=", ValueType::String);
-  const Expr &path = compared ? *compared : test;
+  const bool isComparison = test.kind == Expr::Operation && test.text.find_first_of("<=>") != test.text.npos;
+  const bool isReversed = isComparison && test.operands[0].kind == Expr::Literal;
+  const Expr &path = isComparison ? test.operands[isReversed] : test;
   const auto attribute = isRelativePath(path) && path.steps.size() == 1 ? planAttribute(path.steps[0]) : std::nullopt;
   // Several attributes may have one local name.
   if (!attribute || (*attribute)["by"].text() == "local-name")
     return std::nullopt;
+  if (!isComparison)
+    return Settings{{"attribute", *attribute}};
+  const Expr &literal = test.operands[!isReversed];
+  const bool isOrder = test.text[0] == '<' || test.text[0] == '>';
+  if (literal.kind != Expr::Literal || (isReversed && isOrder))
+    return std::nullopt;
   return Settings{{"attribute", *attribute},
-                  {"compares", literal != nullptr},
-                  {"value", literal ? literal->text : ""},
-                  {"differs", test.text == "!="}};
+                  {"op", test.text},
+                  {"value", literal.text},
+                  {"numeric", isOrder || literal.type == ValueType::Number}};
 }
 
 static bool addAttributeTests(const Expr &test, Settings &list) {
@@ -86,7 +93,7 @@ static bool addAttributeTests(const Expr &test, Settings &list) {
 }
 
 static std::optional<int64_t> positionIn(const Expr &test) {
-  const auto [call, literal] = comparison(test, "=", ValueType::Number);
+  const auto [call, literal] = equality(test, ValueType::Number);
   const Expr &number = call && call->is(Expr::Call, "position") ? *literal : test;
   const bool isNumber = number.kind == Expr::Literal && number.type == ValueType::Number;
   return isNumber && rt::toInteger(number.text) > 0 ? rt::toInteger(number.text) : std::nullopt;

@@ -61,11 +61,16 @@ public:
 
 private:
   void visit(const std::string &path, std::string_view name, bool isFolder) {
+    // Masks and rows need valid text, but a name that is not matters only if it may be wanted.
+    std::string masked(name);
     if (!simd::isValidUtf8(name))
-      throw Error("the folder ", quote(parentFolder(path)), " holds a name that is not valid UTF-8");
-    if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!mask_ || mask_->matches(name)) &&
-        !(excludeMask_ && excludeMask_->matches(name)))
+      std::ranges::replace_if(masked, [](char byte) { return !isAsciiByte(byte); }, '?');
+    if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!mask_ || mask_->matches(masked)) &&
+        !(excludeMask_ && excludeMask_->matches(masked))) {
+      if (!simd::isValidUtf8(path))
+        throw Error("the path of the file ", quote(masked), " is not valid UTF-8");
       found_.push_back(path);
+    }
     if (isFolder && subfolders_)
       search(path);
   }

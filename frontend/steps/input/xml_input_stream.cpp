@@ -3,9 +3,6 @@
 namespace ktrc::frontend {
 
 static void lowerXmlInputStream(Step &step) {
-  for (std::string_view tag : {"includeXmlLocationLineField", "includeXmlLocationColumnField"})
-    if (step[tag].flag())
-      step.notSupported(step[tag], "a field for an event's line or column");
   const bool takesXml = step["sourceFromInput"].flag(), hasInput = takesXml || !step.sources().empty();
   const Rows input = hasInput ? step.input() : Rows();
   if (input.unknownLayout)
@@ -49,6 +46,8 @@ static void lowerXmlInputStream(Step &step) {
   result("includeDataTypeNumericField", named("dataTypeNumericField", "xml_data_type_numeric"), Type::Integer, 10);
   result("includeDataTypeDescriptionField", named("dataTypeDescriptionField", "xml_data_type_description"),
          Type::String, 25);
+  result("includeXmlLocationLineField", named("xmlLocationLineField", "xml_location_line"), Type::Integer, 10);
+  result("includeXmlLocationColumnField", named("xmlLocationColumnField", "xml_location_column"), Type::Integer, 10);
   // PDI gives these their standard names, whatever the step says.
   result("includeXmlElementIDField", "xml_element_id", Type::Integer, 10);
   result("includeXmlParentElementIDField", "xml_parent_element_id", Type::Integer, 10);

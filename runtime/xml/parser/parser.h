@@ -80,7 +80,7 @@ public:
   /// Frees the strings of the documents so far. A start or a restore must follow.
   void release();
 
-  /// Of the markup being read, or where the parser has stopped.
+  /// Of the markup or text being read, or where the parser has stopped.
   int64_t offset() const { return offsetOf(entities_.empty() ? position_ : entities_.front().reference); }
   /// When paused, the name of the element that comes next.
   Text nextName() const { return {position_ + 1, std::strcspn(position_ + 1, " \t\r\n/>")}; }

@@ -103,8 +103,10 @@ Parser::Stop Parser::readContent(Handler &handler) {
       checkMarkInText(mark);
       continue;
     }
-    if (handler.wantsText() && mark != text)
+    if (handler.wantsText() && mark != text) {
+      position_ = text;
       handler.text(withLineFeeds(Text(text, mark)));
+    }
     position_ = mark;
 
     if (*mark != '<') [[unlikely]] {

@@ -97,7 +97,8 @@ bool Matcher::hasUriOf(const PathNode &node) const {
       continue;
     if (test.by == NameTest::Local ||
         (test.prefix.empty() ? !attribute.name.hasPrefix() : same(attribute.name.prefix(), test.prefix)) ||
-        (attribute.name.hasPrefix() && !test.prefix.empty() && attribute.uri == parser_->uriOf(test.prefix))) {
+        (test.by == NameTest::Uri && attribute.name.hasPrefix() && !test.prefix.empty() &&
+         attribute.uri == parser_->uriOf(test.prefix))) {
       nextAttribute_ = index + 1;
       return &attribute;
     }
@@ -128,8 +129,7 @@ bool Matcher::matches(const PathNode &node) {
     if (predicate.position != 0)
       return counters_[predicate.counter] < predicate.position && ++counters_[predicate.counter] == predicate.position;
     const Attribute *attribute = findAttribute(predicate.attribute);
-    const bool holds = attribute && (!predicate.value || same(attribute->value, *predicate.value) != predicate.differs);
-    return holds != predicate.absent;
+    return (attribute && predicate.holdsFor(attribute->value)) != predicate.absent;
   });
 }
 

@@ -63,12 +63,13 @@ PathNode &Paths::child(PathNode &parent, const Settings &step, size_t scope) {
   for (const Settings &test : step["predicates"].items()) {
     Predicate &predicate = node.predicates.emplace_back(Predicate{.position = test["position"].integer(),
                                                                   .attribute = readName(test["attribute"]),
-                                                                  .differs = test["differs"].flag(),
+                                                                  .op = test["op"].text(),
+                                                                  .text = copyPadded(names_, test["value"].text()),
                                                                   .absent = test["absent"].flag()});
     if (predicate.position != 0)
       parent.counters.push_back(predicate.counter = counters++);
-    if (test["compares"].flag())
-      predicate.value = copyPadded(names_, test["value"].text());
+    if (test["numeric"].flag())
+      predicate.number = numberOf(predicate.text);
   }
   return node;
 }

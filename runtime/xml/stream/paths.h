@@ -3,11 +3,12 @@
 // Settings: `loop`, a list of steps; `fields`, a list of {anchor, steps, attribute, first_text}; `prune`, a depth;
 // `namespace_aware`; `missing_is_null`; `ignores_comments`; and `root_prefixes` and `row_prefixes`, which must be
 // declared there. A field's steps go down from the element that matches the first `anchor` steps of the loop path. A
-// step is a name test with `predicates`, each {position} or {attribute, absent, compares, value, differs}. A name test
+// step is a name test with `predicates`, each {position} or {attribute, absent, op, value, numeric}. A name test
 // is {prefix, name, by}, where a missing name is `*` and `by` is "name" or "local-name" if not by URI.
 #pragma once
 
 #include "runtime/base/settings.h"
+#include "runtime/xml/numbers.h"
 #include "runtime/xml/parser/parser.h"
 
 #include <deque>
@@ -26,8 +27,16 @@ struct Predicate {
   int64_t position = 0;
   size_t counter = 0;
   NameTest attribute;
-  std::optional<Text> value;
-  bool differs = false, absent = false;
+  /// How the attribute is compared with `number`, or without one with `text`. If empty, any value will do.
+  std::string_view op;
+  Text text;
+  std::optional<double> number;
+  /// The test is negated.
+  bool absent = false;
+
+  bool holdsFor(Text value) const {
+    return op.empty() || (number ? compares(numberOf(value), op, *number) : same(value, text) == (op[0] == '='));
+  }
 };
 
 struct PathNode {

@@ -4,6 +4,7 @@
 #include "runtime/functions/conversions.h"
 #include "runtime/xml/document_operator.h"
 #include "runtime/xml/parser/parser_loop.h"
+#include "runtime/xml/stream/locator.h"
 
 namespace ktrc::rt::xml {
 namespace {
@@ -12,6 +13,8 @@ enum Column {
   RowNumber,
   TypeNumber,
   TypeName,
+  Line,
+  ColumnInLine,
   Id,
   ParentId,
   Level,
@@ -36,6 +39,7 @@ public:
   explicit XmlEvents(const OperatorSetup &setup)
       : DocumentOperator(setup, false), showsPrefixes_(setup.settings["prefixes"].flag()),
         trims_(setup.settings["trims"].flag()), hasTexts_(setup.settings["has_texts"].flag()),
+        locates_(setup.outputs[0]->wanted[Line] || setup.outputs[0]->wanted[ColumnInLine]),
         skipped_(count(setup, "skip")), lastRow_(count(setup, "last_row")), places_(setup.site) {}
 
 private:
@@ -53,8 +57,8 @@ private:
   /// Makes the rows of one document.
   class Writer : public Handler {
   public:
-    Writer(XmlEvents &owner, const Task &task, Parser &parser, const RowEnd &rowEnd)
-        : owner_(owner), task_(task), parser_(parser), rowEnd_(rowEnd), place_(owner.places_[task]) {
+    Writer(XmlEvents &owner, const Task &task, Parser &parser, const RowEnd &rowEnd, Locator &locator)
+        : owner_(owner), task_(task), parser_(parser), rowEnd_(rowEnd), locator_(locator), place_(owner.places_[task]) {
       place_.open.assign(1, {0, 0});
       place_.path.clear();
       place_.text.clear();
@@ -79,16 +83,28 @@ private:
       place_.path.resize(place_.open.back().pathSize);
     }
     bool wantsText() const { return owner_.hasTexts_; }
-    void text(Text piece) { place_.text += piece; }
+    void text(Text piece) {
+      if (place_.text.empty())
+        offset_ = parser_.offset();
+      place_.text += piece;
+    }
     void cdata(Text content) {
       endText();
       addText(cdataSection, content);
     }
     void aside(const Aside &) { endText(); }
-    void outerSpace(Text space) { addText(characters, space); }
+    void outerSpace(Text space) {
+      endText();
+      addText(characters, space);
+    }
 
-    void addDocumentEvent(const EventType &type) {
-      add(type, std::nullopt);
+    void start() {
+      add(startDocument, std::nullopt);
+      stopAtLastRow();
+    }
+    void finish() {
+      endText();
+      add(endDocument, std::nullopt);
       stopAtLastRow();
     }
 
@@ -106,9 +122,11 @@ private:
         throw LastRowSent();
     }
 
+    /// Adds the text so far, and moves on to the parser's event.
     void endText() {
       addText(characters, place_.text);
       place_.text.clear();
+      offset_ = parser_.offset();
     }
     void addText(const EventType &type, Text content) {
       content = owner_.trims_ ? fn::trimEnd(fn::trimStart(content)) : content;
@@ -128,6 +146,10 @@ private:
       row[RowNumber] = rows_;
       row[TypeNumber] = type.number;
       row[TypeName] = type.name;
+      if (owner_.locates_)
+        locator_.advanceTo(offset_);
+      row[Line] = locator_.line();
+      row[ColumnInLine] = locator_.column();
       row[Id] = place_.open.back().id;
       row[ParentId] = parent ? parent->id : Value();
       row[Level] = std::ssize(place_.open) - 1;
@@ -135,7 +157,7 @@ private:
       row[ParentPath] = parent ? row[Path].text().substr(0, parent->pathSize) : Value();
       row[DataName] = copy(name);
       row[DataValue] = copy(value);
-      rowEnd_.write(row, ColumnCount, out.stride, rows_ == 1 ? 0 : parser_.offset());
+      rowEnd_.write(row, ColumnCount, out.stride, offset_);
       out.commitRow();
       if (out.isFull())
         owner_.flush(task_);
@@ -145,8 +167,11 @@ private:
     const Task &task_;
     Parser &parser_;
     const RowEnd &rowEnd_;
+    Locator &locator_;
     Place &place_;
     int64_t rows_ = 0, elements_ = 0;
+    /// Where the current event starts.
+    int64_t offset_ = 0;
   };
 
   static int64_t count(const OperatorSetup &setup, std::string_view key) {
@@ -154,32 +179,33 @@ private:
   }
 
   template <class Parse>
-  void read(const Task &task, Parser &parser, const RowEnd &rowEnd, Parse parse) {
+  void read(const Task &task, Parser &parser, const RowEnd &rowEnd, Locator locator, Parse parse) {
     if (lastRow_ > 0)
       task.awaitTurn();
     if (isFinished_)
       return;
-    Writer writer(*this, task, parser, rowEnd);
+    Writer writer(*this, task, parser, rowEnd, locator);
     try {
-      writer.addDocumentEvent(startDocument);
+      writer.start();
       parse(writer);
-      writer.addDocumentEvent(endDocument);
+      writer.finish();
     } catch (const LastRowSent &) {
       isFinished_ = true;
     }
   }
 
   void readDocument(const Task &task, Parser &parser, const RowEnd &rowEnd) override {
-    read(task, parser, rowEnd, [&](Writer &writer) { parser.run(writer); });
+    read(task, parser, rowEnd, Locator(parser.input()), [&](Writer &writer) { parser.run(writer); });
   }
 
   void readBlock(const Task &task, Parser &parser, const Block &block) override {
-    read(task, parser, block.rowEnd, [&](Writer &writer) {
-      readInPieces(open(block.path), parser, blockSize(), [&](Feeder &feeder) { return feeder.run(writer); });
+    const DocumentFile file = open(block.path);
+    read(task, parser, block.rowEnd, Locator(file), [&](Writer &writer) {
+      readInPieces(file, parser, blockSize(), [&](Feeder &feeder) { return feeder.run(writer); });
     });
   }
 
-  const bool showsPrefixes_, trims_, hasTexts_;
+  const bool showsPrefixes_, trims_, hasTexts_, locates_;
   const int64_t skipped_, lastRow_;
   PerThread<Place> places_;
   /// Set only with a last row, and so in turn.

@@ -1,7 +1,7 @@
 #include "runtime/xml/tree/evaluator.h"
 
-#include "runtime/numbers/decimal.h"
 #include "runtime/text/unicode.h"
+#include "runtime/xml/numbers.h"
 
 #include <libxml/xpathInternals.h>
 
@@ -44,8 +44,6 @@ std::string stringOf(xmlXPathObject &value) {
   return value.type == XPATH_NUMBER ? stringOf(value.floatval) : take(xmlXPathCastToString(&value));
 }
 
-static double numberOf(const std::string &text) { return readJavaNumber(text).value_or(NAN); }
-
 /// One for each node, or else just one.
 static std::vector<double> numbersOf(xmlXPathObject &value) {
   if (value.type != XPATH_NODESET)
@@ -76,9 +74,7 @@ static xmlXPathObject *sum(Arguments arguments) {
 
 static xmlXPathObject *compareNumbers(Arguments arguments) {
   const Text op = textOf(arguments[1]->stringval);
-  const auto holds = [op](double a, double b) {
-    return op == "!=" ? a != b : (a < b && op[0] == '<') || (a > b && op[0] == '>') || (a == b && op.back() == '=');
-  };
+  const auto holds = [op](double a, double b) { return compares(a, op, b); };
   const std::vector<double> left = numbersOf(*arguments[0]), right = numbersOf(*arguments[2]);
   return xmlXPathNewBoolean(std::ranges::find_first_of(left, right, holds) != left.end());
 }

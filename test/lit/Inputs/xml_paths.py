@@ -19,13 +19,14 @@ def element(depth):
 
 def step():
     name = pick(["a", "a", "b", "b", "c", "*", "p:a", "p:*", "*[name()='q:a']", "*[local-name()='a']"])
-    return name + pick([""] * 9 + ["[1]", "[2]", "[@k]", "[@k='1']", "[@j!='1' and not(@p:k)]", "[@k][position()=2]"])
+    tests = ["[1]", "[2]", "[@k]", "[@k='1']", "[@j!='1' and not(@p:k)]", "[@k][position()=2]", "[@k>1.5]", "[2!=@j]"]
+    return name + pick([""] * 11 + tests)
 
 
 def field(depth, pruned):
     ups = ["../" * up for up in range(depth - max(pruned, 1) + 1)]
     down = [step() for _ in range(rng.randrange(3))]
-    end = pick([".", ".", "text()", "@k", "@p:k", "@*[name()='j']"])
+    end = pick([".", ".", "text()", "@k", "@p:k", "@*[name()='p:k']"])
     if pruned:
         return pick([pick(ups) + "/".join(down + [end]), "/r/c", "/r/@k"])
     # The text of the root would be the whole document, in every row.

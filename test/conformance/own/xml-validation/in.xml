@@ -1,0 +1,2 @@
+<!DOCTYPE r [<!ELEMENT r (v*)><!ELEMENT v (#PCDATA)><!ENTITY e "1">]>
+<r><v>&e;</v></r>

@@ -1,0 +1,3 @@
+<r>
+  <a>é &amp; xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx</a>
+<b/></r>
