@@ -8,7 +8,8 @@ namespace ktrc::rt::xml {
 
 // Where text nodes matter, empty pieces with these addresses show where one ends.
 static constexpr char boundaries[3] = {};
-static constexpr Text elementOpens(&boundaries[0], 0), elementCloses(&boundaries[1], 0), asideComes(&boundaries[2], 0);
+static constexpr Text boundary(int index) { return {boundaries + index, boundaries + index}; }
+static constexpr Text elementOpens = boundary(0), elementCloses = boundary(1), asideComes = boundary(2);
 
 static std::optional<std::span<const Text>> firstTextNode(std::span<const Text> pieces) {
   const auto isBoundary = [](Text piece) {

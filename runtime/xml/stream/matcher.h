@@ -9,7 +9,7 @@ namespace ktrc::rt::xml {
 /// Stands for a field's value while the part of the document that has it may be still to come.
 inline Value pendingValue() {
   static constexpr char unique = 0;
-  return Text(&unique, 0);
+  return Text(&unique, &unique);
 }
 inline bool isPending(Value value) { return value.address() == pendingValue().address(); }
 
