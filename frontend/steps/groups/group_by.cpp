@@ -1,4 +1,5 @@
 // Group by, which takes runs of equal keys, and Memory group by, which takes keys in any order.
+#include "frontend/lowering.h"
 #include "frontend/steps/groups/aggregation.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/keys.h"
@@ -20,6 +21,14 @@ bool isChoice(Xml type) {
                              [&](const char *name) { return type.is(name); });
 }
 
+bool isKnownToBeEmpty(const std::vector<ir::Op> &ops, const ir::StreamPtr &stream) {
+  for (const ir::Op &op : ops)
+    if (std::ranges::count(op.outputs, stream, &ir::Output::stream))
+      return op.keepsScope() ? isKnownToBeEmpty(ops, op.inputs[0].stream)
+                             : op.name == "table" && op.settings["rows"].items().empty();
+  return false;
+}
+
 class GroupBy {
 public:
   GroupBy(Step &step, bool inMemory)
@@ -32,6 +41,11 @@ public:
   void lower() {
     if (rows_.unknownLayout && !always_)
       return step_.output(rows_);
+    // Without a row PDI's Memory group by finds no field, and takes the first one's type for each. Types are fixed
+    // here when compiling, so that can be followed only where it is known by then that no row will come.
+    if (inMemory_ && always_ && isKnownToBeEmpty(step_.lowering().ops, rows_.stream))
+      for (Column &column : rows_.columns)
+        column = {column.name, rows_.columns[0].type, rows_.columns[0].format, ir::null(rows_.columns[0].type)};
     if (rows_.unknownLayout)
       assumeFields();
     std::vector<Column> keys = namedColumns(rows_, step_["group"]);
