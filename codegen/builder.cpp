@@ -41,6 +41,7 @@ struct Builder::State {
         Function::Create(FunctionType::get(result, parameters, false), GlobalValue::ExternalLinkage, name, module);
     // The runtime's exceptions pass through generated code.
     function->setUWTableKind(UWTableKind::Sync);
+    function->addFnAttr("tune-cpu", "generic");
     ir.SetInsertPoint(BasicBlock::Create(context, "entry", function));
     return function;
   }

@@ -3,8 +3,17 @@
 #include "codegen/backend.h"
 #include "codegen/kernel_emitter.h"
 #include "codegen/linker.h"
+#include "codegen/multiversion.h"
 
 namespace ktrc::codegen {
+
+/// The setting `links`, at any depth, names a weak symbol of the runtime that the program needs after all.
+static void collectLinks(const ir::Settings &settings, std::vector<std::string> &symbols) {
+  if (const std::string &symbol = settings["links"].text(); !symbol.empty())
+    symbols.push_back(symbol);
+  for (const ir::Settings &item : settings.items())
+    collectLinks(item, symbols);
+}
 
 /// Emits the kernels and the rt::Program, and gives its plan.
 static ir::Settings emitProgram(Builder &b, const ir::Module &module) {
@@ -38,10 +47,12 @@ std::string makeListing(const ir::Module &module, Listing listing, const std::st
 
 void makeExecutable(const ir::Module &module, const std::string &path, const std::string &libraryFolder) {
   Builder builder(libraryFolder + "/helpers.bc");
-  emitProgram(builder, module);
+  std::vector<std::string> symbols;
+  collectLinks(emitProgram(builder, module), symbols);
   llvm::Module &code = builder.finish();
   optimise(code);
-  linkExecutable(makeObjectFile(code), libraryFolder + "/libktrc_runtime.a", path);
+  addModernTwins(code);
+  linkExecutable(makeObjectFile(code), symbols, libraryFolder + "/libktrc_runtime.a", path);
 }
 
 } // namespace ktrc::codegen

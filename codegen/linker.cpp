@@ -11,7 +11,8 @@ LLD_HAS_DRIVER(elf)
 
 namespace ktrc::codegen {
 
-void linkExecutable(const std::string &object, const std::string &runtimeArchive, const std::string &path) {
+void linkExecutable(const std::string &object, const std::vector<std::string> &neededSymbols,
+                    const std::string &runtimeArchive, const std::string &path) {
   const int objectFile = memfd_create("ktrc.o", MFD_CLOEXEC);
   if (objectFile < 0)
     throw rt::systemError("hold the object code of", path);
@@ -21,8 +22,9 @@ void linkExecutable(const std::string &object, const std::string &runtimeArchive
   std::vector<std::string> words = {
       "ld.lld", "-o", path, "--gc-sections", "--as-needed",
       // Or whatever a shared library could use, such as zlib for libxml2, would be exported and kept.
-      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--discard-all",
-      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
+      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
+  for (const std::string &symbol : neededSymbols)
+    words.push_back("--undefined=" + symbol);
   words.insert(words.end(), before.begin(), before.end());
   words.insert(words.end(), {rt::cat("/proc/self/fd/", objectFile), runtimeArchive});
   words.insert(words.end(), after.begin(), after.end());

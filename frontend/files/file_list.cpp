@@ -13,7 +13,8 @@ Settings readFileList(Xml file) {
                {"mask", text(masks)},
                {"exclude", text(exclusions)},
                {"required", flag(required)},
-               {"subfolders", flag(subfolders)}});
+               {"subfolders", flag(subfolders)},
+               {"links", text(masks).empty() && text(exclusions).empty() ? "" : "ktrc_match_file_masks"}});
     ++line;
   }
   return list;

@@ -125,7 +125,7 @@ private:
   std::vector<std::string> filesAt(Text name) const {
     const std::string expanded = site_.variables().expand(name);
     FileList files;
-    files.add({.name = expanded, .subfolders = true});
+    files.addListed({.name = expanded, .subfolders = true});
     if (!files.paths().empty())
       return files.paths();
     const std::string path = ArchiveUrl::parse(expanded) ? expanded : absolutePath(localPath(expanded));

@@ -4,7 +4,6 @@
 #include "runtime/engine/site.h"
 #include "runtime/functions/file_facts.h"
 #include "runtime/io/archive_url.h"
-#include "runtime/regex/regex.h"
 #include "runtime/simd/utf8.h"
 #include "runtime/text/unicode.h"
 
@@ -16,16 +15,17 @@
 #include <unistd.h>
 
 namespace ktrc::rt {
+
+extern "C" [[gnu::weak]] void ktrc_match_file_masks(NameTest &test, const FileRequest &request);
+
 namespace {
 
 class FolderSearch {
 public:
   FolderSearch(const FileRequest &request, FileKinds kinds, std::vector<std::string> &found)
       : subfolders_(request.subfolders), kinds_(kinds), found_(found) {
-    if (!request.mask.empty())
-      mask_.emplace(request.mask);
-    if (!request.excludeMask.empty())
-      excludeMask_.emplace(request.excludeMask);
+    if (!request.mask.empty() || !request.excludeMask.empty())
+      ktrc_match_file_masks(isWanted_, request);
   }
 
   void search(const std::string &path) {
@@ -65,8 +65,7 @@ private:
     std::string masked(name);
     if (!simd::isValidUtf8(name))
       std::ranges::replace_if(masked, [](char byte) { return !isAsciiByte(byte); }, '?');
-    if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!mask_ || mask_->matches(masked)) &&
-        !(excludeMask_ && excludeMask_->matches(masked))) {
+    if (kinds_ != (isFolder ? FileKinds::Files : FileKinds::Folders) && (!isWanted_ || isWanted_(masked))) {
       if (!simd::isValidUtf8(path))
         throw Error("the path of the file ", quote(masked), " is not valid UTF-8");
       found_.push_back(path);
@@ -75,7 +74,7 @@ private:
       search(path);
   }
 
-  std::optional<Regex> mask_, excludeMask_;
+  NameTest isWanted_;
   bool subfolders_;
   FileKinds kinds_;
   std::vector<std::string> &found_;
@@ -87,13 +86,13 @@ private:
 FileList::FileList(const Settings &requests, const Site &site, FileKinds kinds) {
   for (const Settings &request : requests.items()) {
     const auto expanded = [&](std::string_view key) { return site.variables().expand(request[key].text()); };
-    add({expanded("name"), expanded("mask"), expanded("exclude"), request["required"].flag(),
-         request["subfolders"].flag()},
-        kinds);
+    addListed({expanded("name"), expanded("mask"), expanded("exclude"), request["required"].flag(),
+               request["subfolders"].flag()},
+              kinds);
   }
 }
 
-void FileList::add(const FileRequest &request, FileKinds kinds) {
+void FileList::addListed(const FileRequest &request, FileKinds kinds) {
   if (request.name.empty())
     return;
   const std::optional<ArchiveUrl> url = ArchiveUrl::parse(request.name);

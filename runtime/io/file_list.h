@@ -3,6 +3,8 @@
 
 #include "runtime/base/settings.h"
 
+#include <functional>
+
 namespace ktrc::rt {
 
 class Site;
@@ -15,6 +17,8 @@ struct FileRequest {
   bool required = false, subfolders = false;
 };
 
+using NameTest = std::function<bool(const std::string &name)>;
+
 class FileList {
 public:
   FileList() = default;
@@ -23,6 +27,8 @@ public:
 
   /// As in PDI, searching a folder sorts the whole list so far, while a named file just goes at its end.
   void add(const FileRequest &request, FileKinds kinds = FileKinds::Files);
+  /// As `add`, but without making the program link regular expressions: the frontend has, if there is a mask.
+  void addListed(const FileRequest &request, FileKinds kinds = FileKinds::Files);
 
   /// Absolute paths, or URLs for files inside archives.
   const std::vector<std::string> &paths() const { return paths_; }

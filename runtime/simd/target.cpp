@@ -23,6 +23,9 @@ std::vector<Target> supportedTargets() {
 
 Target currentTarget() { return std::min(bestTarget(), ceiling); }
 
+/// For generated code, which has a second copy of each kernel.
+extern "C" bool ktrc_has_avx2() { return currentTarget() >= Target::Avx2; }
+
 void forceTarget(Target target) { ceiling = target; }
 
 } // namespace ktrc::rt::simd
