@@ -3,10 +3,17 @@
 #include "runtime/base/files.h"
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
+#include "runtime/io/staged_file.h"
 
+#include <cerrno>
+#include <cstdio>
 #include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+ktrc::rt::FileAction::FileAction(const Settings &settings, const Site &)
+    : moves(settings["moves"].flag()), deletes(settings["deletes"].flag()), overwrites(settings["overwrites"].flag()),
+      createsFolder(settings["creates_folder"].flag()), simulates(settings["simulates"].flag()) {}
 
 namespace ktrc::rt::fn {
 
@@ -46,6 +53,60 @@ int64_t folderEntryCount(Text path) {
     closedir(folder);
   }
   return count;
+}
+
+static void copyWhole(const std::string &source, const std::string &target) {
+  InputFile input(source);
+  const std::string path = followLinks(target);
+  StagedFile output(path);
+  std::string buffer(size_t{1} << 16, 0);
+  for (uint64_t offset = 0; const size_t size = input.read(buffer.data(), buffer.size()); offset += size)
+    output.writeAt(offset, {buffer.data(), size});
+  output.renameTo(path);
+}
+
+/// Whether the source is still to be deleted.
+static bool transfer(const std::string &source, const std::string &target, bool moves) {
+  if (moves && rename(source.c_str(), target.c_str()) == 0)
+    return false;
+  if (moves && errno != EXDEV)
+    throw systemError("move", source);
+  copyWhole(source, target);
+  return moves;
+}
+
+static bool act(const FileAction &action, Text sourceName, Text targetName) {
+  if (sourceName.empty() || (targetName.empty() && !action.deletes))
+    throw Error("the ", sourceName.empty() ? "source" : "target", " file name is empty");
+  const std::string source = absolutePath(localPath(sourceName));
+  if (const auto kind = pathKind(source); kind != "file")
+    throw Error(quote(source), kind ? " is not a file" : " does not exist");
+  if (!action.deletes) {
+    const std::string target = absolutePath(localPath(targetName));
+    const auto kind = pathKind(target);
+    if (kind == "folder")
+      throw Error(quote(target), " is not a file");
+    if (const std::string folder = parentFolder(target); !pathKind(folder)) {
+      if (!action.createsFolder)
+        throw Error("the folder ", quote(folder), " does not exist");
+      createFolders(folder);
+    }
+    if (action.simulates || (kind && !action.overwrites))
+      return false;
+    if (!transfer(source, target, action.moves))
+      return true;
+  }
+  if (!action.simulates && unlink(source.c_str()) != 0)
+    throw systemError("delete", source);
+  return !action.simulates;
+}
+
+Checked<bool> processFile(Frame &frame, std::optional<Text> source, std::optional<Text> target, FileAction &action) {
+  try {
+    return act(action, source.value_or(""), target.value_or(""));
+  } catch (const Error &error) {
+    return frame.fail(error.what());
+  }
 }
 
 } // namespace ktrc::rt::fn

@@ -1,7 +1,15 @@
-// Questions to the file system.
+// Questions to the file system, and changes to it.
 #pragma once
 
 #include "runtime/value/function.h"
+
+namespace ktrc::rt {
+struct FileAction {
+  FileAction(const Settings &settings, const Site &);
+
+  bool moves, deletes, overwrites, createsFolder, simulates;
+};
+} // namespace ktrc::rt
 
 namespace ktrc::rt::fn {
 
@@ -13,5 +21,9 @@ KTRC_EFFECT std::optional<Text> pathKind(Text path);
 KTRC_EFFECT bool pathIsReadable(Text path);
 KTRC_EFFECT bool pathIsWritable(Text path);
 KTRC_EFFECT int64_t folderEntryCount(Text path);
+
+/// Copies, moves or deletes, in row order. Whether it changed anything.
+KTRC_EFFECT Checked<bool> processFile(Frame &frame, std::optional<Text> source, std::optional<Text> target,
+                                      FileAction &action);
 
 } // namespace ktrc::rt::fn

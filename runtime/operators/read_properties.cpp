@@ -1,0 +1,102 @@
+// `read_properties`: the key, value, section and number of each entry in the file that its argument describes.
+// Settings: `ini`, with `encoding` and `section`; `expands`. It carries its input.
+#include "runtime/base/properties.h"
+#include "runtime/engine/operator.h"
+#include "runtime/functions/file_facts.h"
+#include "runtime/io/charset.h"
+#include "runtime/io/input_file.h"
+#include "runtime/output/java_order.h"
+
+#include <algorithm>
+#include <map>
+
+namespace ktrc::rt {
+namespace {
+
+/// A repeated key keeps its first place and its last value.
+struct Section {
+  void set(const std::string &key, Text value) {
+    if (values.insert_or_assign(key, value).second)
+      keys.push_back(key);
+  }
+
+  std::string name;
+  std::vector<std::string> keys;
+  std::map<std::string, std::string> values;
+};
+
+std::vector<Section> parseIni(Text text) {
+  std::vector<Section> sections;
+  Section *section = nullptr;
+  for (const Text raw : split(text.substr(text.starts_with("\uFEFF") ? 3 : 0), '\n')) {
+    const Text line = trimmed(raw);
+    if (line.empty() || line[0] == ';' || line[0] == '#')
+      continue;
+    const bool isHeading = line[0] == '[';
+    if (isHeading && !line.ends_with(']'))
+      throw Error("the heading ", quote(line), " is not closed");
+    if (isHeading || !section) {
+      const std::string name(isHeading ? trimmed(line.substr(1, line.size() - 2)) : "?");
+      const auto known = std::ranges::find(sections, name, &Section::name);
+      section = known != sections.end() ? &*known : &sections.emplace_back(Section{name});
+    }
+    if (const size_t sign = line.find_first_of("=:"); !isHeading)
+      section->set(std::string(trimmed(line.substr(0, sign))),
+                   sign == Text::npos ? "" : trimmed(line.substr(sign + 1)));
+  }
+  return sections;
+}
+
+Section parseJavaProperties(Text bytes) {
+  Section section;
+  for (const auto &[key, value] : parseProperties(bytes))
+    section.set(key, value);
+  const std::vector<std::string> keys = std::exchange(section.keys, {});
+  for (const size_t index : hashtableOrder(keys))
+    section.keys.push_back(keys[index]);
+  return section;
+}
+
+class ReadProperties final : public Operator {
+public:
+  explicit ReadProperties(const OperatorSetup &setup) : settings_(setup.settings), variables_(setup.site.variables()) {}
+
+  void consume(const Task &task, size_t, const Batch &rows) override {
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (rows[row][0].isNull())
+        throw Error("the field holds no file name");
+      int64_t number = 0;
+      for (const Section &section : read(fn::describedPath(rows[row][0].binary())))
+        for (const std::string &key : section.keys) {
+          const std::string &value = section.values.at(key);
+          task.output().push({task.text().copy(key),
+                              task.text().copy(settings_["expands"].flag() ? variables_.expand(value) : value),
+                              task.text().copy(variables_.expand(section.name)), ++number, rows.carried(row)});
+          task.flushIfFull();
+        }
+    }
+  }
+
+private:
+  std::vector<Section> read(Text path) const {
+    const std::string bytes = InputFile(path).readAll(), wanted = variables_.expand(settings_["section"].text());
+    if (!settings_["ini"].flag())
+      return {parseJavaProperties(bytes)};
+    std::vector<Section> sections = parseIni(Charset(settings_["encoding"].text()).decode(bytes));
+    if (wanted.empty())
+      return sections;
+    std::erase_if(sections, [&](const Section &section) { return section.name != wanted; });
+    if (sections.empty())
+      throw Error(path, ": there is no section ", quote(wanted));
+    return sections;
+  }
+
+  const Settings &settings_;
+  const Variables &variables_;
+};
+
+} // namespace
+
+KTRC_OPERATOR(read_properties, ReadProperties)
+
+} // namespace ktrc::rt
