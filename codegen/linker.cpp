@@ -22,7 +22,8 @@ void linkExecutable(const std::string &object, const std::vector<std::string> &n
   std::vector<std::string> words = {
       "ld.lld", "-o", path, "--gc-sections", "--as-needed",
       // Or whatever a shared library could use, such as zlib for libxml2, would be exported and kept.
-      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
+      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--strip-all",
+      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
   for (const std::string &symbol : neededSymbols)
     words.push_back("--undefined=" + symbol);
   words.insert(words.end(), before.begin(), before.end());

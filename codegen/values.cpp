@@ -54,8 +54,9 @@ Value packRecord(Builder &b, Reg arena, const std::vector<Type> &types, const st
   Reg tail = b.offset(record, fixedBytes(types));
   for (size_t i = 0, at = 0; i < types.size(); at += dataBytes(types[i]) + extentBytes(types[i]), ++i) {
     const Value &value = values[i];
+    // The copy reads ahead, and a null may point anywhere.
     if (isView(types[i]))
-      tail = b.helper("ktrcCopyWithSlack", {tail, value.data, sizeOf(b, value)});
+      tail = b.helper("ktrcCopyWithSlack", {tail, b.select(value.isNull, record, value.data), sizeOf(b, value)});
     else
       b.store(value.data, record, at);
     const Reg extent = b.select(value.isNull, b.integer(-1), value.extent);

@@ -53,7 +53,9 @@ public:
 private:
   template <class T>
   void write(T value) {
-    out_.append({reinterpret_cast<const char *>(&value), sizeof value});
+    char *end = out_.reserve(sizeof value);
+    std::memcpy(end, &value, sizeof value);
+    out_.advanceTo(end + sizeof value);
   }
 
   TextBuilder &out_;
