@@ -1,0 +1,174 @@
+// The functions, methods and constants that a compiled script may use.
+#include "frontend/script/builder.h"
+#include "frontend/values/convert.h"
+#include "runtime/base/strings.h"
+
+#include <cmath>
+#include <map>
+#include <numbers>
+
+namespace ktrc::frontend::script {
+namespace {
+
+using ir::call;
+using rt::cat;
+using Text = std::string_view;
+using Functions = std::map<Text, Text>;
+
+bool isLiteral(const Value &value, Value::Kind kind) {
+  return value.kind == kind && value.expr->kind == ir::Expr::Constant;
+}
+
+/// The value, if it is a literal whole number in the range.
+std::optional<int64_t> literalWithin(const Value &value, int64_t low, int64_t high) {
+  for (int64_t candidate = low; candidate <= high && isLiteral(value, Value::Number); ++candidate)
+    if (value.expr->scalar.number() == static_cast<double>(candidate))
+      return candidate;
+  return std::nullopt;
+}
+
+Value number(ExprPtr expr) { return {Value::Number, std::move(expr)}; }
+Value boolean(ExprPtr expr) { return {Value::Boolean, std::move(expr)}; }
+
+} // namespace
+
+std::optional<Value> Builder::constant(Text name) {
+  static const std::map<Text, double> numbers = {
+      {"NaN", NAN}, {"Infinity", INFINITY}, {"Math.PI", std::numbers::pi}, {"Math.E", std::numbers::e}};
+  if (numbers.contains(name))
+    return number(ir::number(numbers.at(name)));
+  if (name == "true" || name == "false")
+    return boolean(ir::boolean(name == "true"));
+  if (name == "null" || name == "undefined")
+    return name == "null" ? Value::null() : Value();
+  if (name == "CONTINUE_TRANSFORMATION" || name == "SKIP_TRANSFORMATION")
+    return Value{Value::Status, ir::boolean(name[0] == 'C')};
+  return std::nullopt;
+}
+
+Value Builder::function(Text name, std::span<const Value> arguments) {
+  static const Functions ofNumber = {{"Math.abs", "abs_number"},
+                                     {"Math.floor", "floor_number"},
+                                     {"Math.ceil", "ceiling_number"},
+                                     {"Math.round", "ecma_round"},
+                                     {"Math.sqrt", "square_root"}};
+  const size_t count = arguments.size();
+  const Value first = count ? arguments[0] : Value();
+
+  if (count && (name == "Math.max" || name == "Math.min")) {
+    ExprPtr best = toNumber(first);
+    for (const Value &next : arguments.subspan(1))
+      best = share(call(name == "Math.max" ? "ecma_max" : "ecma_min", {best, toNumber(next)}));
+    return number(best);
+  }
+  if (name == "Math.pow" && count == 2)
+    return number(call("ecma_pow", {toNumber(first), toNumber(arguments[1])}));
+  if (name == "parseInt" && (count == 1 || (count == 2 && literalWithin(arguments[1], 10, 10))))
+    return number(call("ecma_parse_int", {toString(first), ir::boolean(count == 2)}));
+  if (count == 1) {
+    if (ofNumber.contains(name))
+      return number(call(ofNumber.at(name), {toNumber(first)}));
+    if (name == "Number")
+      return number(toNumber(first));
+    if (name == "Boolean")
+      return boolean(toBoolean(first));
+    if (name == "String")
+      return {Value::String, toString(first), false, first.split};
+    if (name == "parseFloat")
+      return number(call("ecma_parse_float", {toString(first)}));
+    if (name == "isNaN" || name == "isFinite")
+      return boolean(call(name == "isNaN" ? "ecma_is_nan" : "ecma_is_finite", {toNumber(first)}));
+  }
+
+  // PDI's own. They give null or NaN for null, and each has its own way with undefined.
+  if (first.kind == Value::String || first.kind == Value::Number) {
+    const auto text = [&](ExprPtr expr) { return Value{Value::String, std::move(expr), first.nullable, first.split}; };
+    if (count == 1 && (name == "abs" || name == "floor" || name == "ceil"))
+      return number(call(ofNumber.at(cat("Math.", name)), {ir::coalesce(numberOrNull(first), ir::number(NAN))}));
+    if (count == 1 && (name == "upper" || name == "lower"))
+      return text(call(cat(name, "_case"), {textOrNull(first)}));
+    if (count == 1 && name == "trim")
+      return text(trimmed(textOrNull(first), Trim::Both));
+    if (name == "substr" && (count == 2 || count == 3)) {
+      const ExprPtr size = count == 3 ? toNumber(arguments[2]) : ir::number(INFINITY);
+      const ExprPtr part = call("ecma_strict_substr", {textOrNull(first), toNumber(arguments[1]), size});
+      return {Value::String, share(part), first.nullable, true};
+    }
+    if (name == "getVariable" && count == 2 && isLiteral(first, Value::String)) {
+      const ExprPtr value = call("value_of_variable", {ir::options({{"name", first.expr->text}})});
+      return {Value::String, ir::coalesce(value, toString(arguments[1])), false, arguments[1].split};
+    }
+  }
+  decline(cat("this call of ", name));
+}
+
+Value Builder::dereference(Value self, Text member) {
+  if (self.kind < Value::Boolean || self.kind > Value::Date)
+    decline(cat("'", member, "' of a value whose type is not known"));
+  if (self.nullable) {
+    self = share(self);
+    failIf(ir::isNull(self.expr), {Value::String, ir::string(cat("TypeError: cannot read '", member, "' of null"))});
+    self.nullable = false;
+  }
+  return self;
+}
+
+Value Builder::property(Value self, Text name) {
+  if (self.kind != Value::String || name != "length")
+    decline(cat("the property ", name));
+  return number(call("integer_to_number", {call("text_length", {dereference(std::move(self), name).expr})}));
+}
+
+Value Builder::method(Value self, Text name, std::span<const Value> arguments) {
+  self = dereference(std::move(self), name);
+  if (name == "toString" && arguments.empty())
+    return {Value::String, toString(self), false, self.split};
+  if (self.kind == Value::Date && name == "getTime" && arguments.empty())
+    return number(call("integer_to_number", {call("date_to_integer", {self.expr})}));
+  if (self.kind == Value::Number && name == "toFixed" && arguments.size() <= 1)
+    if (const auto decimals = arguments.empty() ? 0 : literalWithin(arguments[0], 0, 20))
+      return {Value::String, call("ecma_to_fixed", {self.expr, ir::integer(*decimals)})};
+  if (self.kind == Value::String)
+    if (const auto result = stringMethod(self, name, arguments))
+      return *result;
+  decline(cat("this call of the method ", name));
+}
+
+std::optional<Value> Builder::stringMethod(const Value &self, Text name, std::span<const Value> arguments) {
+  static const Functions edits = {{"toUpperCase", "upper_case"}, {"toLowerCase", "lower_case"}, {"trim", "ecma_trim"}};
+  const size_t count = arguments.size();
+  const auto position = [&](size_t index, double ifMissing) {
+    return index < count && arguments[index].kind != Value::Undefined ? toNumber(arguments[index])
+                                                                      : ir::number(ifMissing);
+  };
+
+  if (edits.contains(name))
+    return Value{Value::String, call(edits.at(name), {self.expr}), false, self.split};
+  if (name == "substring" || name == "substr" || name == "slice")
+    return Value{Value::String, call(cat("ecma_", name), {self.expr, position(0, 0), position(1, INFINITY)}), false,
+                 true};
+  if (name == "charAt")
+    return Value{Value::String, call("ecma_char_at", {self.expr, position(0, 0)}), false, true};
+  if (name == "charCodeAt")
+    return number(call("ecma_char_code_at", {self.expr, position(0, 0)}));
+  if (name == "indexOf" && count)
+    return number(call("ecma_index_of", {self.expr, toString(arguments[0]), position(1, 0)}));
+  if (name == "lastIndexOf" && count == 1)
+    return number(call("ecma_last_index_of", {self.expr, toString(arguments[0])}));
+  if (name == "equals" && count == 1)
+    return binary("===", {Value::String, self.expr}, {Value::String, toString(arguments[0])});
+  if (name == "concat") {
+    Value joined = self;
+    for (const Value &next : arguments)
+      joined = share(join(joined, next));
+    return joined;
+  }
+  if (name == "replace" && count == 2 && isLiteral(arguments[0], Value::String) &&
+      isLiteral(arguments[1], Value::String) && arguments[1].expr->text.find('$') == Text::npos) {
+    const ExprPtr replaced = call("ecma_replace", {self.expr, arguments[0].expr, arguments[1].expr});
+    return Value{Value::String, self.split ? call("ecma_pair_halves", {replaced}) : replaced, false, self.split};
+  }
+  return std::nullopt;
+}
+
+} // namespace ktrc::frontend::script
