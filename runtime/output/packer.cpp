@@ -44,7 +44,7 @@ public:
   void count(const PackedPiece &piece) final {
     checksum_ = crc32_combine(checksum_, piece.checksum, static_cast<z_off_t>(piece.plainSize));
     plainSize_ += piece.plainSize;
-    packedSize_ += piece.bytes.size();
+    packedSize_ += piece.bytes.size() + piece.sizeElsewhere;
   }
 
 protected:
@@ -70,21 +70,20 @@ public:
 
   std::string head() override { return cat("PK\3\4", describe(false, std::string(12, 0), 0), entry_); }
 
+  std::string nextEntry(std::string_view entry) override {
+    const std::string descriptor = endEntry();
+    entry_ = entry;
+    checksum_ = plainSize_ = packedSize_ = 0;
+    return descriptor + head();
+  }
+
   std::string tail() override {
-    const bool isLarge = std::max(plainSize_, packedSize_ + head().size() + 32) >= seeZip64;
-    const std::string sizes = isLarge ? u32(seeZip64) + u32(seeZip64) : u32(packedSize_) + u32(plainSize_);
-    const std::string descriptor = cat("PK\7\10", u32(checksum_), isLarge ? u64(packedSize_) + u64(plainSize_) : sizes);
-    const std::string extra = isLarge ? cat(u16(1), u16(16), u64(plainSize_), u64(packedSize_)) : "";
-    // No comment, disk 0, no attributes, and the entry at offset 0.
-    const std::string directory =
-        cat("PK\1\2", version(isLarge), describe(isLarge, u32(checksum_) + sizes, extra.size()), std::string(14, 0),
-            entry_, extra);
-    const uint64_t start = head().size() + packedSize_ + descriptor.size();
+    const std::string descriptor = endEntry();
     const std::string zip64End =
-        cat("PK\6\6", u64(44), version(true), version(true), u64(0), u64(1), u64(1), u64(directory.size()), u64(start),
-            "PK\6\7", u32(0), u64(start + directory.size()), u32(1));
-    return cat(descriptor, directory, isLarge ? zip64End : "", "PK\5\6", u32(0), u16(1), u16(1), u32(directory.size()),
-               u32(std::min(start, seeZip64)), u16(0));
+        cat("PK\6\6", u64(44), version(true), version(true), u64(0), u64(entries_), u64(entries_),
+            u64(directory_.size()), u64(offset_), "PK\6\7", u32(0), u64(offset_ + directory_.size()), u32(1));
+    return cat(descriptor, directory_, isLarge_ ? zip64End : "", "PK\5\6", u32(0), u16(entries_), u16(entries_),
+               u32(directory_.size()), u32(std::min(offset_, seeZip64)), u16(0));
   }
 
 private:
@@ -93,6 +92,20 @@ private:
 
   static std::string version(bool isLarge) { return u16(isLarge ? 45 : 20); }
 
+  /// Adds the entry to the directory, and gives the sizes that follow its data.
+  std::string endEntry() {
+    isLarge_ = std::max(plainSize_, offset_ + packedSize_ + head().size() + 32) >= seeZip64;
+    const std::string sizes = isLarge_ ? u32(seeZip64) + u32(seeZip64) : u32(packedSize_) + u32(plainSize_);
+    std::string descriptor = cat("PK\7\10", u32(checksum_), isLarge_ ? u64(packedSize_) + u64(plainSize_) : sizes);
+    const std::string extra = isLarge_ ? cat(u16(1), u16(16), u64(plainSize_), u64(packedSize_)) : "";
+    // No comment, disk 0 and no attributes.
+    directory_ += cat("PK\1\2", version(isLarge_), describe(isLarge_, u32(checksum_) + sizes, extra.size()),
+                      std::string(10, 0), u32(offset_), entry_, extra);
+    offset_ += head().size() + packedSize_ + descriptor.size();
+    ++entries_;
+    return descriptor;
+  }
+
   /// What the entry's header and its record in the directory have in common.
   std::string describe(bool isLarge, const std::string &checksumAndSizes, size_t extraSize) const {
     constexpr int sizesFollow = 1 << 3, nameIsUtf8 = 1 << 11;
@@ -100,7 +113,9 @@ private:
                u16(entry_.size()), u16(extraSize));
   }
 
-  std::string entry_, modified_;
+  std::string entry_, modified_, directory_;
+  uint64_t offset_ = 0, entries_ = 0;
+  bool isLarge_ = false;
 };
 
 /// The block framings of snappy-java and of Hadoop.

@@ -11,6 +11,8 @@ struct PackedPiece {
   std::string bytes;
   uint64_t plainSize = 0;
   uint32_t checksum = 0;
+  /// Stands for the size of `bytes` once they have been moved out to a file.
+  uint64_t sizeElsewhere = 0;
 };
 
 /// One compressed stream.
@@ -25,9 +27,11 @@ public:
   virtual std::string head() = 0;
   virtual void count(const PackedPiece &) {}
   virtual std::string tail() { return {}; }
+  /// For zip only: the bytes that end one member and begin another. Only the last may reach beyond 4 GB.
+  virtual std::string nextEntry(std::string_view) { return {}; }
 };
 
-/// `format` is "gzip", "zip", "snappy" or "hadoop-snappy". `entry` names the one member of a zip file.
+/// `format` is "gzip", "zip", "snappy" or "hadoop-snappy". `entry` names the first member of a zip file.
 std::unique_ptr<Packer> makePacker(std::string_view format, std::string entry);
 
 } // namespace ktrc::rt
