@@ -71,7 +71,7 @@ private:
   }
 
   void beginFile(bool mayHaveHeader) {
-    file_ = &open(fileName().path(settings_["numbered"].flag() ? cat("_", files_++) : ""), false);
+    file_ = &open(fileName().path(settings_["numbered"].flag() ? cat(files_++) : ""), false);
     sheet_ = (isXlsx_ ? makeXlsxWriter : makeXlsWriter)(settings_, site());
     outline_.rows = settings_["row"].integer();
     outline_.widths.assign(outline_.columns, 0);
