@@ -30,6 +30,11 @@ public:
   bool isOffline = false;
   /// The message of each rt::MissingInput among the errors.
   std::vector<std::string> missingInputs;
+  /// Whether to ask the databases even where a snapshot has the answer, and their answers, by the snapshot's path.
+  bool ignoresSnapshots = false;
+  std::map<std::string, rt::Settings> described;
+  /// The passwords in the files, by the environment variables that hand them to the program.
+  rt::NameValues secrets;
   ir::Module module;
   /// The steps that have the trait ChangesWorld.
   std::vector<std::string> changingSteps;

@@ -79,10 +79,21 @@ void Cache::runIfCached() const {
 }
 
 void Cache::storeAndRun(const std::map<std::string, std::string> &files, const std::vector<std::string> &variables,
-                        const std::string &warnings, const std::function<void(const std::string &)> &link) const {
+                        const std::string &warnings, bool isReusable,
+                        const std::function<void(const std::string &)> &link) const {
   rt::createFolders(folder_);
   chmod(folder_.c_str(), 0700);
   evictOldest();
+  if (!isReusable) {
+    // Another run of the same file may meet other columns at the same time.
+    const std::string executable = cat(stem_, "-once-", getpid());
+    link(executable);
+    const int descriptor = open(executable.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+      throw rt::systemError("open", executable);
+    unlink(executable.c_str());
+    become(cat("/proc/self/fd/", descriptor), command_.runArguments);
+  }
   const std::string executable = executablePath(files, variables);
   if (!warnings.empty())
     rt::replaceFile(executable + ".warnings", warnings);

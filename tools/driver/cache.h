@@ -15,9 +15,10 @@ public:
 
   /// Becomes the cached executable, if there is one that is up to date.
   void runIfCached() const;
-  /// Has `link` write the executable, and becomes it. `files` holds the bytes that were compiled.
+  /// Has `link` write the executable, and becomes it. `files` holds the bytes that were compiled. Unless it
+  /// `isReusable`, the next run compiles again.
   [[noreturn]] void storeAndRun(const std::map<std::string, std::string> &files,
-                                const std::vector<std::string> &variables, const std::string &warnings,
+                                const std::vector<std::string> &variables, const std::string &warnings, bool isReusable,
                                 const std::function<void(const std::string &path)> &link) const;
 
 private:

@@ -23,8 +23,9 @@ Compiled compile(const CommandLine &command, const std::vector<std::string> &pas
     if (diagnostic.severity == ir::Diagnostic::Error)
       throw CompileFailed{diagnostic.code};
   ir::runPasses(compilation.module, passes);
-  return {std::move(compilation.module), std::move(compilation.files), std::move(compilation.boundNames), messages,
-          std::move(compilation.changingSteps)};
+  return {std::move(compilation.module),        std::move(compilation.files),
+          std::move(compilation.boundNames),    messages,
+          std::move(compilation.changingSteps), compilation.described.empty() && compilation.secrets.empty()};
 }
 
 } // namespace ktrc::driver

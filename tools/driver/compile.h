@@ -17,6 +17,8 @@ struct Compiled {
   std::vector<std::string> boundNames;
   std::string warnings;
   std::vector<std::string> changingSteps;
+  /// Not if it depends on a database's columns, or on a password that only the compiler hands over.
+  bool isReusable = true;
 };
 
 /// Reads the command's file, runs the passes on it, and prints the diagnostics.

@@ -11,9 +11,9 @@ namespace ktrc::driver {
 static int run(rt::Arguments &arguments) {
   const CommandLine command(arguments);
   const Compiled compiled = compile(command, ir::defaultPasses());
-  Cache(command).storeAndRun(compiled.files, compiled.boundNames, compiled.warnings, [&](const std::string &path) {
-    codegen::makeExecutable(compiled.module, path, libraryFolder());
-  });
+  Cache(command).storeAndRun(
+      compiled.files, compiled.boundNames, compiled.warnings, compiled.isReusable,
+      [&](const std::string &path) { codegen::makeExecutable(compiled.module, path, libraryFolder()); });
 }
 
 [[maybe_unused]] static const bool registered =

@@ -1,0 +1,45 @@
+// Keeping passwords out of all that the compiler writes.
+#pragma once
+
+#include "frontend/compilation.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace ktrc::frontend {
+
+/// While it lives, the variables that are read do not become bound.
+class Unrecorded {
+public:
+  explicit Unrecorded(Compilation &compilation)
+      : inputs_(compilation.inputs), asked_(std::exchange(inputs_.asked, nullptr)) {}
+  Unrecorded(const Unrecorded &) = delete;
+  ~Unrecorded() { inputs_.asked = asked_; }
+
+private:
+  rt::Inputs &inputs_;
+  std::vector<std::string> *asked_;
+};
+
+/// The variable's name, if the text is one variable and no more.
+inline std::optional<std::string> soleVariable(std::string_view text) {
+  if (text.starts_with("${") && text.find('}') == text.size() - 1)
+    return std::string(text.substr(2, text.size() - 3));
+  if (text.size() > 4 && text.starts_with("%%") && text.find("%%", 2) == text.size() - 2)
+    return std::string(text.substr(2, text.size() - 4));
+  return std::nullopt;
+}
+
+/// Puts a secret into the environment, which the program inherits under `ktrc run`, unless the user has set it there.
+/// Gives its name: KTRC_ and the label in capitals.
+inline std::string handOver(Compilation &compilation, std::string label, const std::string &secret) {
+  std::ranges::transform(label, label.begin(), [](unsigned char c) { return std::isalnum(c) ? std::toupper(c) : '_'; });
+  std::string name = "KTRC_" + label;
+  for (int count = 2; compilation.secrets.try_emplace(name, secret).first->second != secret; ++count)
+    name = rt::cat("KTRC_", label, "_", count);
+  setenv(name.c_str(), secret.c_str(), false);
+  return name;
+}
+
+} // namespace ktrc::frontend

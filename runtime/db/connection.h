@@ -1,0 +1,157 @@
+// One interface to every database. A driver loads its client library when a connection first needs it.
+#pragma once
+
+#include "runtime/base/variables.h"
+#include "runtime/db/dialect.h"
+#include "runtime/value/text_builder.h"
+
+#include <memory>
+#include <span>
+
+namespace ktrc::rt::db {
+
+/// The database refused a statement or a row. The connection is still usable, after a rollback. Whatever else goes
+/// wrong, such as a lost connection, is a plain Error, which no error hop should catch.
+struct Refusal : Error {
+  using Error::Error;
+};
+
+/// No connection could be made.
+struct Unreachable : Error {
+  using Error::Error;
+};
+
+/// A column of a result, as PDI sees it.
+struct Column {
+  std::string name;
+  Type type = Type::String;
+  int length = -1, precision = -1;
+
+  bool operator==(const Column &) const = default;
+};
+using Columns = std::vector<Column>;
+
+Settings toSettings(const Columns &columns);
+Columns columnsFrom(const Settings &settings);
+/// Throws an Error that names the difference, unless the columns are those that the program was compiled for.
+void checkColumns(const Columns &actual, const Settings &compiled);
+
+/// Rows of Values, which own their text.
+struct Result {
+  /// What one execution of a statement gave.
+  struct Execution {
+    size_t firstRow, rows;
+    /// The rows that it inserted, updated or deleted.
+    int64_t affected;
+  };
+
+  size_t size() const { return width ? values.size() / width : 0; }
+  const Value *operator[](size_t row) const { return values.data() + row * width; }
+  void clear() { values.clear(), executions.clear(), text.clear(); }
+
+  size_t width = 0;
+  std::vector<Value> values;
+  std::vector<Execution> executions;
+  TextBuilder text;
+};
+
+/// `count` rows that lie `stride` Values apart, as in a Batch.
+struct RowSpan {
+  const Value *values = nullptr;
+  size_t stride = 0, count = 1;
+
+  const Value *operator[](size_t row) const { return values + row * stride; }
+  RowSpan slice(size_t first, size_t size) const { return {(*this)[first], stride, size}; }
+};
+
+/// A result that is too large to hold. Chunks are fetched one at a time, and may then be decoded on many threads.
+class Cursor {
+public:
+  virtual ~Cursor() = default;
+  /// Replaces `chunk` with some more rows, in the driver's own form. False at the end.
+  virtual bool fetch(std::string &chunk) = 0;
+  /// Replaces the rows of `out`, which may point into the chunk. It may overwrite the chunk.
+  virtual void decode(std::string &chunk, Result &out) const = 0;
+};
+
+/// A prepared statement. It must not outlive its connection.
+class Statement {
+public:
+  virtual ~Statement() = default;
+  /// Empty unless it gives rows.
+  const Columns &columns() const { return columns_; }
+
+  /// Executes it for each row of parameters in turn, where possible without a round trip for each, and replaces the
+  /// contents of `out`. After a Refusal, `out.executions` has those before the row refused. Call it inside a
+  /// transaction if those are to count: outside one, they may or may not have been committed.
+  virtual void execute(RowSpan parameters, Result &out) = 0;
+  void execute(const Value *parameters, Result &out) { execute(RowSpan{parameters}, out); }
+  /// Executes it once, for at most `limit` rows unless that is 0. Nothing else may use the connection until the cursor
+  /// has ended or is destroyed, unless `interleaved` is set.
+  virtual std::unique_ptr<Cursor> stream(const Value *parameters, int64_t limit, bool interleaved) = 0;
+
+protected:
+  Columns columns_;
+};
+
+/// Inserts rows in bulk, with the same outcome as one INSERT for each.
+class Loader {
+public:
+  virtual ~Loader() = default;
+  /// Appends a row, in the driver's own form, to the current string. Any thread may call it at any time.
+  virtual void encode(const Value *row, TextBuilder &out) const = 0;
+  /// Sends whole encoded rows. Nothing else may use the connection until `finish`.
+  virtual void send(Text rows) = 0;
+  /// A Refusal is of all the rows since the last call.
+  virtual void finish() = 0;
+
+  /// Whether rows that are rolled back leave no trace, as they do in a sequence.
+  bool isRepeatable = false;
+};
+
+/// For one thread at a time. Each statement commits by itself, except between `begin` and `commit`.
+class Connection {
+public:
+  /// `settings` come from frontend/db/database.h.
+  static std::unique_ptr<Connection> open(const Settings &settings, const Variables &variables);
+  /// An open transaction is rolled back.
+  virtual ~Connection() = default;
+
+  /// Runs one statement without parameters, drops any rows, and gives the number of rows affected or read.
+  virtual int64_t execute(const std::string &sql) = 0;
+  /// Each `?` is a parameter of the given type. Nothing is run, so this also describes a query.
+  virtual std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters = {}) = 0;
+  /// Null if only INSERT statements will do. The names are quoted already.
+  virtual std::unique_ptr<Loader> load(const std::string & /*table*/, const std::vector<std::string> & /*columns*/,
+                                       std::span<const Type> /*types*/) {
+    return nullptr;
+  }
+
+  // `begin` does nothing inside a transaction, and the other two nothing outside one.
+  void begin();
+  void commit();
+  void rollback();
+  virtual bool inTransaction() const = 0;
+
+  /// Runs the action inside a transaction's savepoint. If it is refused, undoes it and gives the reason.
+  template <class Action>
+  std::optional<std::string> attempt(Action action) {
+    execute("SAVEPOINT ktrc");
+    std::optional<std::string> reason;
+    try {
+      action();
+    } catch (const Refusal &refusal) {
+      reason = refusal.what();
+      execute("ROLLBACK TO SAVEPOINT ktrc");
+    }
+    execute("RELEASE SAVEPOINT ktrc");
+    return reason;
+  }
+
+  const Dialect dialect;
+
+protected:
+  explicit Connection(Dialect dialect) : dialect(std::move(dialect)) {}
+};
+
+} // namespace ktrc::rt::db
