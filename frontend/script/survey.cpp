@@ -1,0 +1,234 @@
+#include "frontend/script/survey.h"
+
+#include "runtime/script/engine.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace ktrc::frontend::survey {
+
+static constexpr size_t npos = std::string_view::npos;
+
+/// PDI's functions, and Rhino's, that the interpreter lacks.
+static constexpr std::string_view missingFunctions =
+    "appendToFile copyFile createFolder deleteFile execProcess fireToDB isCodepage LoadScriptFile moveFile resolveIP "
+    "sendMail setEnvironmentVar touch importClass importPackage JavaAdapter JavaImporter Namespace QName XML XMLList "
+    "uneval";
+
+static bool isNameByte(unsigned char byte) { return std::isalnum(byte) || byte == '_' || byte == '$' || byte >= 0x80; }
+
+/// The length of the string or regular expression at the start of the text.
+static size_t quotedLength(std::string_view text) {
+  bool inClass = false;
+  for (size_t i = 1; i < text.size(); ++i) {
+    if (text[i] == '\\')
+      i += text.substr(i + 1).starts_with("\r\n") ? 2 : 1;
+    else if (text[i] == '\n' || (text[i] == text[0] && !inClass))
+      return i + 1;
+    else if (text[0] == '/' && (text[i] == '[' || text[i] == ']'))
+      inClass = text[i] == '[';
+  }
+  return text.size();
+}
+
+static size_t signLength(std::string_view text) {
+  for (std::string_view sign : rt::split(">>>= === !== <<= >>= == != <= >= ++ -- += -= *= /= %= &= |= ^=", ' '))
+    if (text.starts_with(sign))
+      return sign.size();
+  return 1;
+}
+
+Script::Script(Xml element) : element_(element) {
+  int line = 1;
+  for (std::string_view rest = text(); !rest.empty();) {
+    const auto first = static_cast<unsigned char>(rest[0]);
+    size_t length = 1;
+    if (rest.starts_with("//")) {
+      length = rest.find('\n');
+    } else if (rest.starts_with("/*")) {
+      length = std::min(rest.find("*/", 2), rest.size()) + 2;
+    } else if (first == '"' || first == '\'') {
+      length = quotedLength(rest);
+      tokens_.push_back({Token::String, rest.substr(1, length - 2), line});
+    } else if (first == '/' && !endsOperand(tokens_.size() - 1)) {
+      length = quotedLength(rest);
+      tokens_.push_back({Token::Literal, rest.substr(0, length), line});
+    } else if (isNameByte(first)) {
+      length = std::ranges::find_if_not(rest, isNameByte) - rest.begin();
+      tokens_.push_back({std::isdigit(first) ? Token::Literal : Token::Name, rest.substr(0, length), line});
+    } else if (!std::isspace(first)) {
+      length = signLength(rest);
+      tokens_.push_back({Token::Sign, rest.substr(0, length), line});
+    }
+    const std::string_view taken = rest.substr(0, length);
+    line += static_cast<int>(std::ranges::count(taken, '\n'));
+    rest.remove_prefix(taken.size());
+  }
+}
+
+bool Script::is(size_t index, std::string_view text) const {
+  return index < tokens_.size() && tokens_[index].kind != Token::String && tokens_[index].text == text;
+}
+
+bool Script::isAny(size_t index, std::string_view words) const {
+  return std::ranges::any_of(rt::split(words, ' '), [&](std::string_view word) { return is(index, word); });
+}
+
+bool Script::endsOperand(size_t index) const {
+  if (index >= tokens_.size())
+    return false;
+  if (tokens_[index].kind == Token::Sign)
+    return isAny(index, ") ] ++ --");
+  return !isAny(index, "case const delete do else in instanceof new return throw typeof var void");
+}
+
+bool Script::isWritten(size_t index) const {
+  return isAny(index + 1, "= += -= *= /= %= &= |= ^= <<= >>= >>>= ++ -- in") || isAny(index - 1, "++ --");
+}
+
+bool Script::reads(size_t index, std::initializer_list<std::string_view> texts) const {
+  return std::ranges::all_of(texts, [&](std::string_view text) { return is(index++, text); });
+}
+
+bool Script::contains(std::initializer_list<std::string_view> texts) const {
+  for (size_t i = 0; i < tokens_.size(); ++i)
+    if (reads(i, texts))
+      return true;
+  return false;
+}
+
+bool Script::uses(std::string_view name) const {
+  for (size_t i = 0; i < tokens_.size(); ++i)
+    if (tokens_[i].text == name && isVariable(i))
+      return true;
+  return false;
+}
+
+bool Script::mentions(std::string_view name) const { return std::ranges::count(tokens_, name, &Token::text) > 0; }
+
+void Script::addDefinitions(Names &names) const {
+  for (size_t i = 0; i < tokens_.size(); ++i)
+    if (isAny(i - 1, "function var") || isAny(i + 1, "= :") ||
+        (isAny(i - 1, "( , [") && isAny(i + 1, ") , ]") && !is(i, "java")))
+      names.emplace(tokens_[i].text);
+}
+
+void Script::fail(int line, std::string message, rt::ExitCode code) const {
+  ir::Position position = element_.position();
+  if (line > 1)
+    position.line += line - 1, position.column = 1;
+  throw ir::CompileError{{ir::Diagnostic::Error, std::move(position), std::move(message), code}};
+}
+
+void Script::check(const Names &defined, bool checksMethods) const {
+  if (tokens_.empty())
+    return;
+  static rt::script::Engine engine;
+  const auto knows = [&](const char *hook, std::string_view name) {
+    bool known = false;
+    engine.attempt([&] {
+      engine.pushText(name);
+      engine.callHook(hook, 1);
+      known = duk_to_boolean(engine.context(), -1);
+    });
+    return known;
+  };
+
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const auto refuse = [&](const auto &...what) {
+      fail(tokens_[i].line, rt::cat(what..., " is not supported in a script"), rt::StepUnavailable);
+    };
+    const std::string_view name = tokens_[i].text;
+    if (reads(i, {"for", "each"}))
+      refuse("'for each'");
+    if (is(i, "@") || (is(i, "<") && isAny(i - 1, "= ( , return")))
+      refuse("XML (E4X)");
+    if (tokens_[i].kind != Token::Name || defined.contains(name))
+      continue;
+    if (!isVariable(i)) {
+      if (checksMethods && is(i + 1, "(") && !knows("knowsMethod", name))
+        refuse("the method ", rt::quote(name));
+    } else if (isAny(i, missingFunctions) && is(i + 1, "(")) {
+      refuse("the function ", rt::quote(name));
+    } else if (isAny(i, "Packages java javax org com edu net") && is(i + 1, ".")) {
+      std::vector<std::string> path;
+      for (i += name == "Packages" ? 2 : 0; i + 2 < tokens_.size() && is(i + 1, "."); i += 2)
+        path.emplace_back(tokens_[i].text);
+      i = std::min(i, tokens_.size() - 1);
+      path.emplace_back(tokens_[i].text);
+      if (!knows("knowsPath", rt::join(path, ".")))
+        fail(tokens_[i].line,
+             rt::cat("Java's ", rt::join(path, "."), " is not supported in a script; a C++ plugin can do such work"),
+             rt::StepUnavailable);
+    }
+  }
+
+  if (const std::optional<std::string> problem = engine.attempt([&] { engine.compile(text(), "checked"); })) {
+    // The message ends with "(line N)" or "(line N, end of input)".
+    const size_t place = problem->rfind(" (line ");
+    const int line = place == npos ? 1 : static_cast<int>(std::strtol(problem->c_str() + place + 7, nullptr, 10));
+    fail(line, rt::cat("the script is not valid JavaScript: ", problem->substr(0, place)), rt::ProcessingFailed);
+  }
+}
+
+// A variable carries nothing over if it is read only after a plain assignment that is sure to have run: one that begins
+// a statement, earlier in the same block or in one around it.
+bool Script::keepsNoState(const Names &fields, const Names &results) const {
+  Names written;
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const bool isMember = is(i, "]") || is(i - 1, ".");
+    if ((isMember && isWritten(i)) || (isAny(i - 1, "++ --") && isAny(i + 1, ". [")) ||
+        isAny(i, "const delete eval Function function getProcessCount LoadScriptFromTab Object print println prototype "
+                 "setVariable _step_ System this with writeToLog $1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch leftContext "
+                 "rightContext call apply"))
+      return false;
+    if (isVariable(i) && isWritten(i) && !fields.contains(tokens_[i].text))
+      written.emplace(tokens_[i].text);
+  }
+
+  std::vector<Names> blocks(1);
+  const auto isSet = [&](std::string_view name) {
+    return !written.contains(name) || std::ranges::any_of(blocks, [&](const Names &set) { return set.contains(name); });
+  };
+  // For each open bracket, whether it follows `if` or the like; and where the last such one closed.
+  std::vector<bool> brackets;
+  size_t endOfHeader = npos - 1;
+  // The assignment under way, which counts from its end; and whether the current statement is sure to run.
+  std::string_view pending;
+  bool isSure = false;
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const bool followsBreak = i > 0 && tokens_[i].line > tokens_[i - 1].line && endsOperand(i - 1) &&
+                              i - 1 != endOfHeader && !isAny(i - 1, "++ --") && tokens_[i].kind == Token::Name &&
+                              !isAny(i, "in instanceof");
+    const bool startsStatement = brackets.empty() && (i == 0 || isAny(i - 1, "; {") || followsBreak ||
+                                                      (is(i - 1, "}") && tokens_[i].kind == Token::Name));
+    const bool startsPart = startsStatement || (brackets.empty() && is(i - 1, ","));
+    if (startsPart && !pending.empty())
+      blocks.back().emplace(std::exchange(pending, {}));
+    isSure = startsStatement || (isSure && !isAny(i - 1, "} else do :") && i - 1 != endOfHeader);
+    isSure &= !isAny(i, "else do");
+
+    if (isAny(i, "( [")) {
+      brackets.push_back(isAny(i - 1, "if for while switch catch"));
+    } else if (isAny(i, ") ]") && !brackets.empty()) {
+      endOfHeader = brackets.back() ? i : endOfHeader;
+      brackets.pop_back();
+    } else if (is(i, "{")) {
+      blocks.emplace_back(), pending = {};
+    } else if (is(i, "}") && blocks.size() > 1) {
+      blocks.pop_back(), pending = {};
+    } else if (isAny(i, "case default")) {
+      blocks.back().clear();
+    } else if (isVariable(i) && is(i + 1, "=")) {
+      if (isSure && brackets.empty() && (startsPart || is(i - 1, "var")))
+        pending = tokens_[i].text;
+    } else if (isVariable(i) && !(is(i - 1, "var") && is(i + 1, ";")) && !isSet(tokens_[i].text)) {
+      return false;
+    }
+  }
+  blocks.back().emplace(pending);
+  return std::ranges::all_of(results, isSet);
+}
+
+} // namespace ktrc::frontend::survey

@@ -1,0 +1,57 @@
+// What can be told about any JavaScript program from its tokens alone, before it is given to the interpreter.
+#pragma once
+
+#include "frontend/step.h"
+
+#include <set>
+
+namespace ktrc::frontend::survey {
+
+struct Token {
+  enum Kind : uint8_t { Name, String, Literal, Sign };
+  Kind kind;
+  /// A String's is without its quotes.
+  std::string_view text;
+  /// From 1, within the script.
+  int line;
+};
+
+using Names = std::set<std::string, std::less<>>;
+
+class Script {
+public:
+  /// From the element that holds the text, which may be absent.
+  explicit Script(Xml element = {});
+
+  const std::string &text() const { return element_.text(); }
+  const std::vector<Token> &tokens() const { return tokens_; }
+  /// Whether the name occurs other than as a member.
+  bool uses(std::string_view name) const;
+  /// Whether it occurs as any name, or as a string.
+  bool mentions(std::string_view name) const;
+  /// Whether the tokens from `index` on are these names and signs.
+  bool reads(size_t index, std::initializer_list<std::string_view> texts) const;
+  bool contains(std::initializer_list<std::string_view> texts) const;
+
+  /// Adds the names that the script gives a meaning to.
+  void addDefinitions(Names &names) const;
+  /// A compile error for bad syntax, and for what the interpreter lacks. With `checksMethods`, also for a call of a
+  /// method that nothing has.
+  void check(const Names &defined, bool checksMethods) const;
+  /// True only if no row can affect another. The `fields` are set anew for each row, and the `results` read after it.
+  bool keepsNoState(const Names &fields, const Names &results) const;
+
+private:
+  bool is(size_t index, std::string_view text) const;
+  /// Whether the token is one of the words, which are separated by spaces.
+  bool isAny(size_t index, std::string_view words) const;
+  bool isVariable(size_t index) const { return tokens_[index].kind == Token::Name && !is(index - 1, "."); }
+  bool isWritten(size_t index) const;
+  bool endsOperand(size_t index) const;
+  [[noreturn]] void fail(int line, std::string message, rt::ExitCode code) const;
+
+  Xml element_;
+  std::vector<Token> tokens_;
+};
+
+} // namespace ktrc::frontend::survey

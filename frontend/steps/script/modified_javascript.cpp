@@ -1,0 +1,264 @@
+// Modified JavaScript value, and User Defined Java Class.
+#include "frontend/script/survey.h"
+#include "frontend/values/convert.h"
+#include "frontend/values/dates.h"
+#include "frontend/values/locale.h"
+#include "frontend/values/numbers.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+namespace {
+
+using survey::Names;
+using survey::Script;
+using survey::Token;
+
+/// The step's tabs of script.
+struct Scripts {
+  explicit Scripts(const Step &step);
+
+  bool use(std::initializer_list<std::string_view> names) const {
+    return any([&](const Script &script) {
+      return std::ranges::any_of(names, [&](std::string_view name) { return script.uses(name); });
+    });
+  }
+  bool mention(std::string_view name) const {
+    return any([&](const Script &script) { return script.mentions(name); });
+  }
+  template <class Test>
+  bool any(Test test) const {
+    return std::ranges::any_of(all, test);
+  }
+
+  Script transform, start, end;
+  /// Those three, and the other tabs if they can be loaded.
+  std::vector<Script> all;
+  Settings tabs = Settings::list();
+};
+
+Scripts::Scripts(const Step &step) {
+  std::vector<Xml> others;
+  if (!step["script"].text().empty())
+    transform = Script(step["script"]);
+  else
+    for (Xml tab : step["jsScripts"].all("jsScript")) {
+      const int64_t role = tab["jsScript_type"].integer(-1);
+      if (role >= 0 && role <= 2)
+        (role == 0 ? transform : role == 1 ? start : end) = Script(tab["jsScript_script"]);
+      else
+        others.push_back(tab);
+    }
+  all = {transform, start, end};
+  for (Xml tab : others)
+    if (const std::string &name = tab["jsScript_name"].text(); mention(name) || use({"LoadScriptFromTab"})) {
+      all.emplace_back(tab["jsScript_script"]);
+      tabs.push({{"name", name}, {"script", tab["jsScript_script"].text()}});
+    }
+}
+
+Settings describe(const Column &column) {
+  return {{"name", column.name},
+          {"type", rt::typeName(column.type)},
+          {"size", column.format.length},
+          {"precision", column.format.precision},
+          {"mask", column.format.mask}};
+}
+
+Settings describe(const std::vector<Column> &columns) {
+  Settings list = Settings::list();
+  for (const Column &column : columns)
+    list.push(describe(column));
+  return list;
+}
+
+/// The runtime has no locale data, so it is given that of every locale that the scripts may name.
+Settings localesOf(const Step &step, const Scripts &scripts) {
+  Names names{"run", "en"};
+  if (scripts.mention("Locale"))
+    names.insert({"en_US", "en_GB", "en_CA", "fr", "fr_FR", "de", "de_DE", "it", "it_IT"});
+  const auto isCode = [](const Token &token) {
+    return token.kind == Token::String && token.text.size() == 2 &&
+           std::ranges::all_of(token.text, [](unsigned char c) { return std::isalpha(c); });
+  };
+  if (scripts.mention("Locale") || scripts.use({"date2str", "str2date", "num2str", "str2num"}))
+    for (const Script &script : scripts.all)
+      for (size_t i = 0; i < script.tokens().size(); ++i) {
+        const std::vector<Token> &tokens = script.tokens();
+        if (!isCode(tokens[i]))
+          continue;
+        names.insert(rt::asciiLower(tokens[i].text));
+        if (i >= 4 && script.reads(i - 4, {"Locale", "("}))
+          names.insert(Locale::named(step, rt::cat(tokens[i - 2].text, "_", tokens[i].text)).name());
+      }
+
+  Settings locales;
+  for (const std::string &name : names) {
+    const Format format{.mask = "G MMMM E a w z", .locale = name == "run" ? "" : name};
+    const NumberSymbols symbols = Locale::named(step, format.locale).numberSymbols();
+    locales.set(name, {{"dates", dateFormatSettings(step, Type::Date, format)},
+                       {"numbers", Settings{{"decimal", symbols.decimal},
+                                            {"grouping", symbols.grouping},
+                                            {"currency", symbols.currency},
+                                            {"currency_code", symbols.currencyCode},
+                                            {"nan", symbols.notANumber}}}});
+  }
+  return locales;
+}
+
+/// Adds and retypes the columns as the step's fields say. Gives the variable that fills each column, or "".
+std::vector<std::string> declareFields(const Step &step, Rows &rows) {
+  std::vector<std::string> variables(rows.columns.size());
+  for (Xml field : step["fields"].all("field")) {
+    const std::string &name = field["name"].text();
+    if (name.empty())
+      field.fail("a field of the script has no name", rt::ProcessingFailed);
+    const std::optional<Type> type = readType(step, field["type"]);
+    if (!type)
+      field.fail(rt::cat("the field ", rt::quote(name), " has no type"), rt::ProcessingFailed);
+    size_t index = rows.columns.size();
+    if (field["replace"].flag()) {
+      const Xml target = rows.find(name) || field["rename"].text().empty() ? field["name"] : field["rename"];
+      index = rows.require(target.text(), target);
+      rows.columns[index].type = *type;
+    } else {
+      rows.append({field["rename"].textOr(name), *type, defaultFormat(step, *type)});
+      variables.emplace_back();
+    }
+    rows.columns[index].format.length = static_cast<int>(field["length"].integer(-1));
+    rows.columns[index].format.precision = static_cast<int>(field["precision"].integer(-1));
+    variables[index] = name;
+  }
+  return variables;
+}
+
+void checkScripts(const Scripts &scripts, const Rows &rows, bool compatible) {
+  Names defined;
+  for (const Column &column : rows.columns)
+    defined.insert(column.name);
+  for (const Script &script : scripts.all)
+    script.addDefinitions(defined);
+  const bool hasJavaObjects =
+      compatible || scripts.use({"java", "Packages", "_step_", "rowMeta", "getInputRowMeta", "getOutputRowMeta"});
+  for (const Script &script : scripts.all)
+    script.check(defined, hasJavaObjects);
+}
+
+/// The columns that the scripts can see by name. PDI defines those whose names are in the main script's text.
+Names visibleFields(const Scripts &scripts, const Rows &rows, const std::vector<std::string> &variables) {
+  const bool computesNames = scripts.use({"eval", "this"});
+  Names names;
+  for (const Column &column : rows.columns)
+    if (std::ranges::count(variables, column.name) > 0 && !scripts.mention(column.name))
+      names.insert(column.name);
+    else if (scripts.transform.text().find(column.name) != std::string::npos &&
+             (computesNames || scripts.use({column.name})))
+      names.insert(column.name);
+  return names;
+}
+
+void interpret(Step &step, Rows &rows) {
+  const Scripts scripts(step);
+  const bool compatible = step["compatible"].flag(true);
+  checkScripts(scripts, rows, compatible);
+
+  Rows layout = rows;
+  const std::vector<std::string> variables = declareFields(step, layout);
+  const Names visible = visibleFields(scripts, rows, variables);
+  const bool putsRows = scripts.mention("putRow");
+  const bool seesRow = putsRows || scripts.use({"createRowCopy"}) || (scripts.use({"row"}) && !visible.contains("row"));
+
+  // Only the fields that the script can read go in, and only those that it can change come out.
+  Settings inputs = Settings::list(), outputs = Settings::list();
+  std::vector<ExprPtr> arguments;
+  std::vector<size_t> results;
+  Rows untouched = rows;
+  untouched.columns.clear();
+  for (size_t i = 0; i < layout.columns.size(); ++i) {
+    const Column &column = layout.columns[i];
+    const size_t slot = arguments.size();
+    const bool goesIn = i < rows.columns.size() && (seesRow || visible.contains(column.name));
+    if (goesIn) {
+      inputs.push(describe(rows.columns[i]).set("global", visible.contains(column.name)));
+      arguments.push_back(valueOf(step, rows.columns[i]));
+    }
+    // In compatibility mode a field's object has the last word, even over a variable that replaces the field.
+    const bool objectWins =
+        compatible && goesIn && visible.contains(column.name) && column.type == rows.columns[i].type;
+    if (!variables[i].empty() && !objectWins) {
+      outputs.push({{"name", column.name}, {"variable", variables[i]}});
+    } else if (goesIn && (compatible || seesRow)) {
+      outputs.push({{"name", column.name}, {"slot", slot}});
+    } else {
+      untouched.columns.push_back(column);
+      continue;
+    }
+    results.push_back(i);
+  }
+
+  Names readAfter(variables.begin(), variables.end());
+  readAfter.insert("trans_Status");
+  const bool mayAbort = scripts.use({"ABORT_TRANSFORMATION"}) ||
+                        scripts.any([](const Script &script) { return script.contains({"trans_Status", "=", "-"}); });
+  const bool independent = !mayAbort && scripts.start.tokens().empty() && scripts.end.tokens().empty() &&
+                           scripts.transform.keepsNoState(visible, readAfter);
+  const bool seesLayout = seesRow || scripts.use({"rowMeta", "eval"}) || scripts.mention("getInputRowMeta") ||
+                          scripts.mention("getOutputRowMeta");
+  const bool readsLastMatch = scripts.any([](const Script &script) { return script.contains({"RegExp", "."}); });
+  Call call(step, "interpret_script",
+            {{"transform", scripts.transform.text()},
+             {"start", scripts.start.tokens().empty() ? "" : scripts.start.text()},
+             {"end", scripts.end.tokens().empty() ? "" : scripts.end.text()},
+             {"tabs", scripts.tabs},
+             {"inputs", inputs},
+             {"outputs", outputs},
+             {"compatible", compatible},
+             {"uses_row", compatible || seesRow},
+             {"puts_rows", putsRows},
+             {"may_abort", mayAbort},
+             {"independent", independent},
+             {"reads_last_match", readsLastMatch},
+             {"step", step.name()},
+             {"copy", step.origin()->copy},
+             {"input_layout", seesLayout ? describe(rows.columns) : Settings()},
+             {"output_layout", seesLayout ? describe(layout.columns) : Settings()},
+             {"locale", Locale::ofRun(step).name()},
+             {"locales", localesOf(step, scripts)}});
+  call.input(rows, std::move(arguments)).output();
+  for (const size_t i : results)
+    setValue(layout.columns[i], call.result(layout.columns[i].name, layout.columns[i].type));
+  untouched = call.carry(0, std::move(untouched));
+  layout.stream = untouched.stream;
+  layout.position = untouched.position;
+  for (size_t i = 0, next = 0; i < layout.columns.size(); ++i)
+    if (!std::ranges::binary_search(results, i))
+      layout.columns[i] = untouched.columns[next++];
+
+  if (step.hasErrorHop()) {
+    call.output();
+    const ExprPtr message = call.result("message", Type::String);
+    Rows failed = call.carry(0, rows);
+    call.finish();
+    step.reject(std::move(failed), {message, ir::null(Type::String), ir::string("SCR-001")});
+  } else {
+    call.finish();
+  }
+  rows = std::move(layout);
+}
+
+void lowerModifiedJavaScript(Step &step) {
+  Rows rows = step.input();
+  interpret(step, rows);
+  step.output(rows);
+}
+
+void refuseJavaClass(Step &step) {
+  step["type"].fail("User Defined Java Class is not supported; a C++ plugin can do such work", rt::StepUnavailable);
+}
+
+} // namespace
+
+KTRC_STEP("ScriptValueMod", lowerModifiedJavaScript);
+KTRC_STEP("UserDefinedJavaClass", refuseJavaClass, RunsWithoutRows);
+
+} // namespace ktrc::frontend

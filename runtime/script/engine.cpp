@@ -1,0 +1,130 @@
+#include "runtime/script/engine.h"
+
+#include "runtime/base/error.h"
+#include "runtime/text/unicode.h"
+
+#include <algorithm>
+
+namespace ktrc::rt::script {
+
+static constexpr Text library = "(function (native, global) {"
+#include "runtime/script/library/rhino.js.inc"
+// Each part uses those before it.
+#include "runtime/script/library/java.js.inc"
+//
+#include "runtime/script/library/pdi.js.inc"
+//
+#include "runtime/script/library/values.js.inc"
+//
+#include "runtime/script/library/step.js.inc"
+                                "return hooks; })";
+
+Engine::Engine() : context_(duk_create_heap(nullptr, nullptr, nullptr, this, nullptr)) {
+  if (!context_)
+    throw std::bad_alloc();
+  const std::optional<std::string> failure = attempt([&] {
+    duk_push_heap_stash(context_);
+    duk_eval_lstring(context_, library.data(), library.size());
+    pushNatives(context_);
+    duk_push_global_object(context_);
+    duk_call(context_, 2);
+    hooks_ = duk_get_heapptr(context_, -1);
+    duk_put_prop_string(context_, -2, "hooks");
+  });
+  if (failure) {
+    duk_destroy_heap(context_);
+    throw Error("cannot start the JavaScript engine: ", *failure);
+  }
+}
+
+Engine::~Engine() { duk_destroy_heap(context_); }
+
+Engine &Engine::of(duk_context *context) {
+  duk_memory_functions functions;
+  duk_get_memory_functions(context, &functions);
+  return *static_cast<Engine *>(functions.udata);
+}
+
+std::optional<std::string> Engine::finishAttempt(duk_int_t status) {
+  std::optional<std::string> message;
+  if (status != DUK_EXEC_SUCCESS) {
+    if (hooks_) {
+      duk_push_heapptr(context_, hooks_);
+      duk_get_prop_string(context_, -1, "describe");
+      duk_replace(context_, -2);
+      duk_insert(context_, -2);
+      duk_pcall(context_, 1);
+    }
+    duk_safe_to_string(context_, -1);
+    message = text(-1);
+  }
+  duk_pop(context_);
+  return message;
+}
+
+void Engine::callHook(const char *name, int arguments) {
+  duk_push_heapptr(context_, hooks_);
+  duk_get_prop_string(context_, -1, name);
+  duk_insert(context_, -2 - arguments);
+  duk_pop(context_);
+  duk_call(context_, arguments);
+}
+
+void *Engine::compile(Text source, const char *name) {
+  duk_push_heap_stash(context_);
+  pushText(source);
+  duk_push_string(context_, name);
+  duk_compile(context_, 0);
+  void *program = duk_get_heapptr(context_, -1);
+  duk_put_prop_string(context_, -2, name);
+  duk_pop(context_);
+  return program;
+}
+
+void Engine::pushText(Text text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xF0; })) {
+    TextBuilder &units = host.frame.text;
+    units.begin();
+    forEachUnit(text, [&](char16_t unit) { appendCodePoint(units, unit); });
+    text = units.current();
+  }
+  duk_push_lstring(context_, text.data(), text.size());
+}
+
+Text Engine::text(duk_idx_t index) {
+  size_t size = 0;
+  const char *cursor = duk_to_lstring(context_, index, &size), *end = cursor + size;
+  // Every surrogate starts with this byte.
+  if (!std::memchr(cursor, 0xED, size))
+    return {cursor, size};
+  TextBuilder &out = host.frame.text;
+  out.begin();
+  while (cursor < end) {
+    char32_t c = nextCodePoint(cursor);
+    if (isSurrogate(c)) {
+      const char *after = cursor;
+      const std::optional<char32_t> pair = after < end ? joinSurrogates(c, nextCodePoint(after)) : std::nullopt;
+      // Java encodes half a pair as a question mark.
+      c = pair.value_or('?');
+      cursor = pair ? after : cursor;
+    }
+    appendCodePoint(out, c);
+  }
+  return out.current();
+}
+
+void Engine::pushBytes(Text bytes) {
+  std::ranges::copy(bytes, static_cast<char *>(duk_push_fixed_buffer(context_, bytes.size())));
+  duk_push_buffer_object(context_, -1, 0, bytes.size(), DUK_BUFOBJ_INT8ARRAY);
+  duk_remove(context_, -2);
+}
+
+std::optional<Text> Engine::bytes(duk_idx_t index) {
+  if (!duk_is_buffer_data(context_, index))
+    return std::nullopt;
+  size_t size = 0;
+  const void *data = duk_get_buffer_data(context_, index, &size);
+  return size ? Text(static_cast<const char *>(data), size) : "";
+}
+
+} // namespace ktrc::rt::script
