@@ -145,7 +145,7 @@ private:
                R"(<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts><fills>)",
                R"(<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>)",
                "</fills><borders><border/></borders><cellStyleXfs>", style(0), "</cellStyleXfs><cellXfs>", styles,
-               "</cellXfs></styleSheet>");
+               R"(</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>)");
   }
 
   static std::string sheetHead(const SheetOutline &outline) {

@@ -1,5 +1,5 @@
 // Microsoft Excel input. A cell has a type of its own, so each field has a conversion from each that it may meet.
-#include "frontend/files/file_list.h"
+#include "frontend/files/file_rows.h"
 #include "frontend/steps/input/text_fields.h"
 
 #include <array>
@@ -132,10 +132,7 @@ private:
     if (!skipsBadRows_)
       return;
     rows_ = step_.filter(rows_, ir::logicalAnd(ir::isNull(bad.fields), ir::logicalNot(isMistyped_)));
-    if (limit_ > 0) {
-      const ExprPtr order = ir::call("compare_integers", {step_.number(rows_), ir::integer(limit_)});
-      rows_ = step_.filter(rows_, ir::call("is_less", {order}));
-    }
+    applyRowLimit(step_, rows_);
   }
 
   /// Each value is filled down together with the stretch that it comes from, so that none crosses to another sheet.
