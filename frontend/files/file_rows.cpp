@@ -1,7 +1,5 @@
 #include "frontend/files/file_rows.h"
 
-#include "frontend/values/convert.h"
-
 namespace ktrc::frontend {
 
 static void appendFile(Rows &rows, ExprPtr file) {
@@ -27,9 +25,8 @@ Rows listFiles(Step &step, const Rows &input, std::vector<ExprPtr> request, Sett
   return rows;
 }
 
-void appendNamedFile(Step &step, Rows &rows, Xml field) {
-  appendFile(rows,
-             step.compute(rows, "file", ir::call("describe_named_file", {valueAs(step, rows[field], Type::String)})));
+void appendNamedFile(Step &step, Rows &rows, const ExprPtr &name) {
+  appendFile(rows, step.compute(rows, "file", ir::call("describe_named_file", {name})));
 }
 
 ExprPtr takeLast(Rows &rows) {
@@ -46,12 +43,12 @@ void applyRowLimit(Step &step, Rows &rows) {
 }
 
 void appendFileName(Step &step, Rows &rows, const ExprPtr &file, int length) {
-  if (step["include"].flag())
+  if (step["include"].flag() && !step["include_field"].text().empty())
     step.add(rows, {step.bind(step["include_field"].text()), Type::String, {.length = length}}, pathOf(file));
 }
 
 void appendRowNumber(Step &step, Rows &rows, ExprPtr number) {
-  if (!step["rownum"].flag())
+  if (!step["rownum"].flag() || step["rownum_field"].text().empty())
     return;
   if (!number)
     number = ir::call("successor", {step.number(rows)});

@@ -9,14 +9,15 @@ namespace ktrc::frontend {
 Rows listFiles(Step &step, Settings settings);
 /// Repeats each row for the files that a name, a mask and an exclusion mask select, with a last column as above.
 Rows listFiles(Step &step, const Rows &input, std::vector<ExprPtr> request, Settings settings);
-/// Appends such a column for the file that a field names. It is null if the field is empty.
-void appendNamedFile(Step &step, Rows &rows, Xml field);
+/// Appends such a column for the file with a name, which is a String. It is null if the name is empty.
+void appendNamedFile(Step &step, Rows &rows, const ExprPtr &name);
 /// Removes the last column, and gives its value.
 ExprPtr takeLast(Rows &rows);
 
 /// Keeps as many rows as the step's `limit` says, if it is positive.
 void applyRowLimit(Step &step, Rows &rows);
-/// Appends the fields that the step's `include` and `rownum` ask for. Without a number, rows count from 1.
+/// Appends the fields that the step's `include` and `rownum` ask for, if they have names. Without a number, rows
+/// count from 1.
 void appendFileName(Step &step, Rows &rows, const ExprPtr &file, int length);
 void appendRowNumber(Step &step, Rows &rows, ExprPtr number = nullptr);
 /// Where one of these columns is null, it takes the value that it last had. `file` goes along.

@@ -30,13 +30,19 @@ static char32_t takeUtf16Unit(std::string_view &text) {
   return unit;
 }
 
-static std::string takeUnescaped(std::string_view &text, std::string_view terminators) {
+static std::string takeUnescaped(std::string_view &text, std::string_view terminators, bool isUtf8) {
   std::string result;
   auto take = [&] { return static_cast<unsigned char>(std::exchange(text, text.substr(1)).front()); };
   while (!text.empty() && terminators.find(text.front()) == terminators.npos) {
     char32_t c = take();
-    if (c == '\\' && !text.empty()) {
+    const bool isEscaped = c == '\\' && !text.empty();
+    if (isEscaped)
       c = take();
+    if (isUtf8 && c >= 0x80) {
+      result += static_cast<char>(c);
+      continue;
+    }
+    if (isEscaped) {
       c = c == 'u' ? takeUtf16Unit(text) : c == 't' ? '\t' : c == 'n' ? '\n' : c == 'r' ? '\r' : c == 'f' ? '\f' : c;
       if ((c & 0xFC00) == 0xD800 && text.starts_with("\\u")) {
         text.remove_prefix(2);
@@ -48,7 +54,7 @@ static std::string takeUnescaped(std::string_view &text, std::string_view termin
   return result;
 }
 
-std::vector<std::pair<std::string, std::string>> parseProperties(std::string_view bytes) {
+std::vector<std::pair<std::string, std::string>> parseProperties(std::string_view bytes, bool isUtf8) {
   // An editor's byte order mark would otherwise become part of the first name.
   if (bytes.starts_with("\xEF\xBB\xBF"))
     bytes.remove_prefix(3);
@@ -62,12 +68,12 @@ std::vector<std::pair<std::string, std::string>> parseProperties(std::string_vie
       line += takeLine(bytes);
     }
     std::string_view rest = line;
-    std::string key = takeUnescaped(rest, "=: \t\f");
+    std::string key = takeUnescaped(rest, "=: \t\f", isUtf8);
     skipBlanks(rest);
     if (rest.starts_with('=') || rest.starts_with(':'))
       rest.remove_prefix(1);
     skipBlanks(rest);
-    entries.emplace_back(std::move(key), takeUnescaped(rest, ""));
+    entries.emplace_back(std::move(key), takeUnescaped(rest, "", isUtf8));
   }
   return entries;
 }

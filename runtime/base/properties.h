@@ -8,6 +8,7 @@
 namespace ktrc::rt {
 
 /// The entries of a Java properties file, in file order, as UTF-8. The bytes are ISO-8859-1, as Java reads them.
-std::vector<std::pair<std::string, std::string>> parseProperties(std::string_view bytes);
+/// With `isUtf8` they are valid UTF-8 instead.
+std::vector<std::pair<std::string, std::string>> parseProperties(std::string_view bytes, bool isUtf8 = false);
 
 } // namespace ktrc::rt

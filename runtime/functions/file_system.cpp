@@ -1,6 +1,7 @@
 #include "runtime/functions/file_system.h"
 
 #include "runtime/base/files.h"
+#include "runtime/engine/site.h"
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/staged_file.h"
@@ -11,11 +12,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+ktrc::rt::StepVariables::StepVariables(const Settings &, const Site &site) : variables(site.variables()) {}
+
 ktrc::rt::FileAction::FileAction(const Settings &settings, const Site &)
     : moves(settings["moves"].flag()), deletes(settings["deletes"].flag()), overwrites(settings["overwrites"].flag()),
       createsFolder(settings["creates_folder"].flag()), simulates(settings["simulates"].flag()) {}
 
 namespace ktrc::rt::fn {
+
+Text expandFileName(Frame &frame, Text name, const StepVariables &step) {
+  return frame.text.copy(step.variables.expand(name));
+}
 
 Checked<std::optional<Binary>> describeNamedFile(Frame &frame, Text name) {
   if (name.empty())

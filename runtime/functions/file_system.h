@@ -4,6 +4,15 @@
 #include "runtime/value/function.h"
 
 namespace ktrc::rt {
+class Variables;
+
+/// The variables that a step sees. It has no settings.
+struct StepVariables {
+  StepVariables(const Settings &, const Site &site);
+
+  const Variables &variables;
+};
+
 struct FileAction {
   FileAction(const Settings &settings, const Site &);
 
@@ -12,6 +21,8 @@ struct FileAction {
 } // namespace ktrc::rt
 
 namespace ktrc::rt::fn {
+
+KTRC_FUNCTION Text expandFileName(Frame &frame, Text name, const StepVariables &step);
 
 /// What rt::describeFile makes for a file's name, or null for an empty name.
 KTRC_EFFECT Checked<std::optional<Binary>> describeNamedFile(Frame &frame, Text name);

@@ -1,6 +1,5 @@
 #include "runtime/json/document.h"
 
-#include "runtime/base/error.h"
 #include "runtime/functions/markup.h"
 #include "runtime/numbers/decimal.h"
 
@@ -64,12 +63,11 @@ static void quoteLongNumbers(Text text, std::string &out) {
   }
 }
 
-Element Parser::parse(Text text) {
-  padded_.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-  return parsePadded(padded_.assign(text));
-}
-
-Element Parser::parsePadded(Text text) {
+Element Parser::parse(Text text, bool isPadded) {
+  if (!isPadded) {
+    padded_.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+    text = padded_.assign(text);
+  }
   if (mayHaveLongNumber(text)) {
     quoteLongNumbers(text, rewritten_);
     rewritten_.reserve(rewritten_.size() + simdjson::SIMDJSON_PADDING);
@@ -77,7 +75,7 @@ Element Parser::parsePadded(Text text) {
   }
   Element root;
   if (const auto error = parser_.parse(text.data(), text.size(), false).get(root))
-    throw Error("the JSON cannot be read: ", simdjson::error_message(error));
+    throw Malformed("the JSON cannot be read: ", simdjson::error_message(error));
   return root;
 }
 

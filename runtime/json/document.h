@@ -1,6 +1,7 @@
 // Parsed JSON, and its values as PDI sees them.
 #pragma once
 
+#include "runtime/base/error.h"
 #include "runtime/value/text_builder.h"
 
 #include <simdjson.h>
@@ -13,12 +14,16 @@ using Object = simdjson::dom::object;
 /// Nothing stands for null.
 using Found = std::optional<Element>;
 
+/// Text that is not JSON. It does not say where: see describeFault.
+struct Malformed : Error {
+  using Error::Error;
+};
+
 class Parser {
 public:
-  /// The result lasts until the next call. Malformed text is an Error.
-  Element parse(Text text);
-  /// The same without a copy, if SIMDJSON_PADDING bytes can be read after the text.
-  Element parsePadded(Text text);
+  /// The result lasts until the next call. Throws Malformed.
+  /// The text is copied unless it `isPadded`, which means that SIMDJSON_PADDING bytes can be read after it.
+  Element parse(Text text, bool isPadded = false);
 
 private:
   simdjson::dom::parser parser_;

@@ -1,8 +1,10 @@
 // `read_json`: rows from the documents in its argument, or with `files` from the files that its argument describes.
 // Results: those of a RowMaker, then an error. With `rejects`, a bad document gives one row, which has that error.
 #include "runtime/functions/file_facts.h"
-#include "runtime/io/input_file.h"
+#include "runtime/io/archive_url.h"
+#include "runtime/io/charset.h"
 #include "runtime/json/boundaries.h"
+#include "runtime/json/fault.h"
 #include "runtime/json/row_maker.h"
 
 #include <algorithm>
@@ -40,6 +42,15 @@ private:
 
 Text withoutMark(Text text) { return text.substr(text.starts_with("\uFEFF") ? 3 : 0); }
 
+/// Parses a whole document, and names the place of any fault.
+Element parseWhole(Parser &parser, Text text, bool isPadded) {
+  try {
+    return parser.parse(text, isPadded);
+  } catch (const Malformed &error) {
+    throw Error(describeFault(text).value_or(error.what()));
+  }
+}
+
 class ReadJson final : public Operator {
 public:
   explicit ReadJson(const OperatorSetup &setup)
@@ -62,8 +73,9 @@ public:
         continue;
       }
       Thread &thread = threads_[task.thread()];
+      const Text text = withoutMark(source.textOrEmpty());
       guard(task, "the source field", batch.carried(row),
-            [&] { thread.rows.addDocument(thread.parser.parse(source.isNull() ? "{}" : withoutMark(source.text()))); });
+            [&] { thread.rows.addDocument(parseWhole(thread.parser, text.empty() ? "{}" : text, false)); });
       task.flushIfFull();
     }
   }
@@ -94,8 +106,8 @@ public:
         throw Error(thread.failure->what());
       if (thread.isPart)
         readPart(task, thread);
-      else if (!thread.bytes.text().empty())
-        thread.rows.addDocument(thread.parser.parsePadded(withoutMark(thread.bytes.text())));
+      else if (const Text text = withoutMark(thread.bytes.text()); !text.empty())
+        thread.rows.addDocument(parseWhole(thread.parser, text, true));
       else if (!skipsEmpty_)
         throw Error("the file is empty");
     });
@@ -108,6 +120,7 @@ private:
     /// Of a file that is read in parts: its text with `[]` for the array, and what the parts have selected so far.
     std::string outline;
     Tallies tallies;
+    bool canBeReadAgain = false;
   };
   struct alignas(128) Thread {
     explicit Thread(const OperatorSetup &setup) : rows(setup.settings, *setup.outputs[0]) {}
@@ -143,7 +156,11 @@ private:
     if (thread.file->path.empty())
       throw Error("the source field holds no file name");
     input_.emplace(thread.file->path);
-    if (const auto &prefix = thread.rows.arrayPrefix(); thread.bytes.read(*input_, blockSize_) && prefix && !rejects_) {
+    thread.file->canBeReadAgain = input_->isSeekable() || ArchiveUrl::parse(thread.file->path);
+    const bool hasMore = thread.bytes.read(*input_, blockSize_);
+    const auto mark = findByteOrderMark(thread.bytes.text());
+    const bool isUtf8 = !mark || mark->charset == "UTF-8";
+    if (const auto &prefix = thread.rows.arrayPrefix(); hasMore && isUtf8 && prefix && !rejects_) {
       const Text head = withoutMark(thread.bytes.text());
       if (const auto start = findArray(head, *prefix)) {
         thread.file->outline = head.substr(0, *start);
@@ -154,6 +171,11 @@ private:
     }
     thread.bytes.readRest(*input_);
     input_.reset();
+    if (!isUtf8) {
+      const std::string text = Charset(mark->charset).decode(thread.bytes.text());
+      thread.bytes.truncate(0);
+      thread.bytes.append(text);
+    }
     return false;
   }
 
@@ -168,7 +190,7 @@ private:
       const bool hasMore = bytes.read(*input_, count);
       cut = findCut(bytes.text().substr(opening.size()));
       if (!hasMore && !cut.endsArray)
-        throw Error("the file ends inside an array");
+        throw locate(*thread.file, Malformed("the file ends inside an array"));
     }
     const size_t end = opening.size() + cut.offset;
     unread_ = bytes.text().substr(end);
@@ -181,8 +203,24 @@ private:
     }
   }
 
+  /// A part does not know its place, so the file is searched from its start.
+  static Error locate(const File &file, const Malformed &error) {
+    if (!file.canBeReadAgain)
+      return error;
+    InputFile input(file.path);
+    return Error(describeFault(input).value_or(error.what()));
+  }
+
+  static Element parsePart(Thread &thread, Text text, bool isPadded) {
+    try {
+      return thread.parser.parse(text, isPadded);
+    } catch (const Malformed &error) {
+      throw locate(*thread.file, error);
+    }
+  }
+
   static void readPart(const Task &task, Thread &thread) {
-    const Array elements = thread.parser.parsePadded(thread.bytes.text()).get_array().value_unsafe();
+    const Array elements = parsePart(thread, thread.bytes.text(), true).get_array().value_unsafe();
     for (bool isReal = thread.isFirst; const Element element : elements)
       if (std::exchange(isReal, true))
         thread.rows.addElement(element);
@@ -195,7 +233,7 @@ private:
       totals[field++].hasNonNull |= tally.hasNonNull;
     }
     if (thread.isLast) {
-      const auto array = thread.rows.arrayIn(thread.parser.parse(thread.file->outline));
+      const auto array = thread.rows.arrayIn(parsePart(thread, thread.file->outline, false));
       if (!array || array->size() != 0)
         throw Error("a member on the way to the array occurs twice");
       thread.rows.finish(totals);

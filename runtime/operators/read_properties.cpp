@@ -1,4 +1,4 @@
-// `read_properties`: the key, value, section and number of each entry in the file that its argument describes.
+// `read_properties`: the key, value, section and number (from 0) of each entry in the file that its argument describes.
 // Settings: `ini`, with `encoding` and `section`; `expands`. It carries its input.
 #include "runtime/base/properties.h"
 #include "runtime/engine/operator.h"
@@ -15,26 +15,28 @@ namespace {
 
 /// A repeated key keeps its first place and its last value.
 struct Section {
-  void set(const std::string &key, Text value) {
-    if (values.insert_or_assign(key, value).second)
+  void set(const std::string &key, std::optional<Text> value) {
+    if (values.insert_or_assign(key, std::optional<std::string>(value)).second)
       keys.push_back(key);
   }
 
   std::string name;
   std::vector<std::string> keys;
-  std::map<std::string, std::string> values;
+  std::map<std::string, std::optional<std::string>> values;
 };
 
 std::vector<Section> parseIni(Text text) {
   std::vector<Section> sections;
   Section *section = nullptr;
-  for (const Text raw : split(text.substr(text.starts_with("\uFEFF") ? 3 : 0), '\n')) {
-    const Text line = trimmed(raw);
+  for (size_t number = 1; !text.empty(); ++number) {
+    const Text raw = text.substr(0, text.find_first_of("\r\n")), line = trimmed(raw);
+    text.remove_prefix(raw.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : !text.empty());
     if (line.empty() || line[0] == ';' || line[0] == '#')
       continue;
     const bool isHeading = line[0] == '[';
     if (isHeading && !line.ends_with(']'))
-      throw Error("the heading ", quote(line), " is not closed");
+      throw Error("the heading ", quote(line), " on line ", number, " does not end with ']'");
     if (isHeading || !section) {
       const std::string name(isHeading ? trimmed(line.substr(1, line.size() - 2)) : "?");
       const auto known = std::ranges::find(sections, name, &Section::name);
@@ -42,14 +44,14 @@ std::vector<Section> parseIni(Text text) {
     }
     if (const size_t sign = line.find_first_of("=:"); !isHeading)
       section->set(std::string(trimmed(line.substr(0, sign))),
-                   sign == Text::npos ? "" : trimmed(line.substr(sign + 1)));
+                   sign == Text::npos ? std::nullopt : std::optional(trimmed(line.substr(sign + 1))));
   }
   return sections;
 }
 
-Section parseJavaProperties(Text bytes) {
+Section parseJavaProperties(Text bytes, bool isUtf8) {
   Section section;
-  for (const auto &[key, value] : parseProperties(bytes))
+  for (const auto &[key, value] : parseProperties(bytes, isUtf8))
     section.set(key, value);
   const std::vector<std::string> keys = std::exchange(section.keys, {});
   for (const size_t index : hashtableOrder(keys))
@@ -68,10 +70,11 @@ public:
       int64_t number = 0;
       for (const Section &section : read(fn::describedPath(rows[row][0].binary())))
         for (const std::string &key : section.keys) {
-          const std::string &value = section.values.at(key);
-          task.output().push({task.text().copy(key),
-                              task.text().copy(settings_["expands"].flag() ? variables_.expand(value) : value),
-                              task.text().copy(variables_.expand(section.name)), ++number, rows.carried(row)});
+          Value value;
+          if (const std::optional<std::string> &text = section.values.at(key))
+            value = task.text().copy(settings_["expands"].flag() ? variables_.expand(*text) : *text);
+          task.output().push({task.text().copy(key), value, task.text().copy(variables_.expand(section.name)), number++,
+                              rows.carried(row)});
           task.flushIfFull();
         }
     }
@@ -79,15 +82,32 @@ public:
 
 private:
   std::vector<Section> read(Text path) const {
-    const std::string bytes = InputFile(path).readAll(), wanted = variables_.expand(settings_["section"].text());
-    if (!settings_["ini"].flag())
-      return {parseJavaProperties(bytes)};
-    std::vector<Section> sections = parseIni(Charset(settings_["encoding"].text()).decode(bytes));
+    const std::string bytes = InputFile(path).readAll();
+    try {
+      return parse(bytes);
+    } catch (const Error &error) {
+      throw Error(path, ": ", error.what());
+    }
+  }
+
+  /// A byte order mark says more about the encoding than the settings do.
+  std::vector<Section> parse(Text bytes) const {
+    const auto mark = findByteOrderMark(bytes);
+    const bool isIni = settings_["ini"].flag(), isDecoded = mark || isIni;
+    const std::string text = isDecoded ? Charset(mark ? mark->charset : settings_["encoding"].text())
+                                             .decode(bytes.substr(mark ? mark->bytes.size() : 0))
+                                       : std::string(bytes);
+    if (text.find('\0') != Text::npos)
+      throw Error("there is a zero byte, as in UTF-16 without a byte order mark");
+    if (!isIni)
+      return {parseJavaProperties(text, isDecoded)};
+    std::vector<Section> sections = parseIni(text);
+    const std::string wanted = variables_.expand(settings_["section"].text());
     if (wanted.empty())
       return sections;
     std::erase_if(sections, [&](const Section &section) { return section.name != wanted; });
     if (sections.empty())
-      throw Error(path, ": there is no section ", quote(wanted));
+      throw Error("there is no section ", quote(wanted));
     return sections;
   }
 

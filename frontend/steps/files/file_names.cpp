@@ -37,7 +37,9 @@ Rows listFromFields(Step &step, const std::vector<Xml> &fields, Settings setting
   std::vector<ExprPtr> request;
   request.reserve(fields.size());
   for (Xml field : fields)
-    request.push_back(field.text().empty() ? ir::null(Type::String) : valueAs(step, input[field], Type::String));
+    request.push_back(field.text().empty()
+                          ? ir::null(Type::String)
+                          : valueAs(step, input.columns[input.require(step.bind(field.text()), field)], Type::String));
   return listFiles(step, input, std::move(request), std::move(settings));
 }
 
@@ -77,12 +79,15 @@ void lowerGetSubFolders(Step &step) {
       folders = Settings::list();
   const Settings lines = readFileList(step["file"]);
   for (Settings line : lines.items())
-    folders.push(line.set("subfolders", true).set("mask", ".*"));
+    folders.push(line.set("subfolders", true));
   Rows rows = step["foldername_dynamic"].flag() ? listFromFields(step, {step["foldername_field"]}, settings)
                                                 : listFiles(step, settings.set("files", folders));
   if (rows.unknownLayout)
     return step.output(rows);
   const ExprPtr folder = takeLast(rows);
+  // A name that is a file's lists that file.
+  const ExprPtr kind = step.compute(rows, "kind", ir::call("path_kind", {pathOf(folder)}));
+  rows = step.filter(rows, ir::call("same_text", {kind, ir::string("folder")}));
   applyRowLimit(step, rows);
   addNames(step, rows, folder, "folderName");
   addAttributes(step, rows, folder);

@@ -7,45 +7,34 @@ namespace ktrc::frontend {
 namespace {
 
 /// The last column describes the file.
-Rows filesOf(Step &step, bool takesField, Xml field, bool allowsMissing) {
+Rows filesOf(Step &step, bool takesField, Xml field, bool needsFile) {
   if (!takesField)
-    return listFiles(step, {{"files", readFileList(step["file"])}, {"allows_none", allowsMissing}});
+    return listFiles(step, {{"files", readFileList(step["file"])}, {"needs_file", needsFile}});
   Rows rows = step.input();
   if (!rows.unknownLayout)
-    appendNamedFile(step, rows, field);
+    appendNamedFile(step, rows, valueAs(step, rows[field], Type::String));
   return rows;
 }
 
-/// Appends the step's fields, each converted from what `sourceOf` gives for its element and type.
-void appendFields(Step &step, Rows &rows, ExprPtr &file, const std::function<ExprPtr(Xml, Type)> &sourceOf) {
-  std::vector<size_t> repeated;
-  for (Xml field : step["fields"].all("field")) {
-    Column column{step.bind(field["name"].text()), readType(step, field["type"]).value_or(Type::String),
-                  readFormat(field)};
-    ExprPtr value = sourceOf(field, column.type);
-    const bool repeats = !field["repeat"].is("N");
-    if (value->type == Type::String) {
-      value = trimmed(value, column.format.trim);
-      if (repeats)
-        value = ir::call("null_if_empty", {value});
-    }
-    if (repeats)
-      repeated.push_back(rows.columns.size());
-    step.add(rows, column, ir::blame(convert(step, value, column.format, column.type), column.name));
-  }
-  repeatLastValues(step, rows, repeated, file);
+Column readColumn(const Step &step, Xml field, Type defaultType) {
+  return {step.bind(field["name"].text()), readType(step, field["type"]).value_or(defaultType), readFormat(field)};
+}
+
+void addConverted(Step &step, Rows &rows, const Column &column, const ExprPtr &value) {
+  step.add(rows, column, ir::blame(convert(step, value, column.format, column.type), column.name));
 }
 
 void lowerLoadFileInput(Step &step) {
   const bool skipsMissing = step["IsIgnoreMissingPath"].flag();
-  Rows rows = filesOf(step, step["IsInFields"].flag(), step["DynamicFilenameField"], skipsMissing);
+  Rows rows = filesOf(step, step["IsInFields"].flag(), step["DynamicFilenameField"], false);
   if (rows.unknownLayout)
     return step.output(rows);
-  ExprPtr file = takeLast(rows);
+  const ExprPtr file = takeLast(rows);
   const ExprPtr size = ir::call("described_size", {file}),
                 isMissing = ir::isNull(ir::call("path_kind", {pathOf(file)}));
   const auto orFail = [&](const ExprPtr &value) {
-    const ExprPtr message = ir::concat({ir::string("there is no file '"), pathOf(file), ir::string("'")});
+    const ExprPtr message =
+        ir::concat({ir::string("there is no file '"), ir::coalesce(pathOf(file), ir::string("")), ir::string("'")});
     return ir::coalesce(value, ir::ifElse(ir::call("fail", {message}), ir::null(value->type), ir::null(value->type)));
   };
   const ExprPtr isEmpty = ir::logicalNot(ir::call("integer_to_boolean", {ir::coalesce(size, ir::integer(0))}));
@@ -57,13 +46,19 @@ void lowerLoadFileInput(Step &step) {
   applyRowLimit(step, rows);
   const ExprPtr bytes =
       step.compute(rows, "content", orFail(ir::call("file_content", {pathOf(file), ir::boolean(true)})));
-  appendFields(step, rows, file, [&](Xml field, Type type) {
-    if (field["element_type"].is("size"))
-      return size;
-    if (type == Type::Binary && readTrim(field["trim_type"]) == Trim::None)
-      return bytes;
-    return convert(step, bytes, {.encoding = readEncoding(step, step["encoding"])}, Type::String);
-  });
+  const ExprPtr text = ir::coalesce(
+      convert(step, bytes, {.encoding = readEncoding(step, step["encoding"])}, Type::String), ir::string(""));
+  // A file always has a content and a size, so `repeat` has no effect.
+  for (Xml field : step["fields"].all("field")) {
+    const bool isSize = field["element_type"].is("size");
+    const Column column = readColumn(step, field, isSize ? Type::Integer : Type::String);
+    ExprPtr value = isSize ? size : bytes;
+    if (isSize && column.type != Type::Integer)
+      value = compatibleText(step, {.type = Type::Integer, .stored = size});
+    else if (!isSize && (column.type != Type::Binary || column.format.trim != Trim::None))
+      value = trimmed(text, column.format.trim);
+    addConverted(step, rows, column, value);
+  }
   appendFileName(step, rows, file, 250);
   appendRowNumber(step, rows);
   appendFileFields(step, rows, file);
@@ -71,7 +66,7 @@ void lowerLoadFileInput(Step &step) {
 }
 
 void lowerPropertyInput(Step &step) {
-  Rows rows = filesOf(step, step["filefield"].flag(), step["filename_Field"], false);
+  Rows rows = filesOf(step, step["filefield"].flag(), step["filename_Field"], true);
   if (rows.unknownLayout)
     return step.output(rows);
   const bool isIni = step["file_type"].is("ini");
@@ -92,12 +87,22 @@ void lowerPropertyInput(Step &step) {
   const auto hidden = static_cast<ptrdiff_t>(rows.columns.size());
   rows.columns.push_back({.name = "section of entry", .stored = section});
   rows.columns.push_back({.name = "number of entry", .type = Type::Integer, .stored = number});
-  appendFields(step, rows, file, [&](Xml field, Type) { return field["column"].is("value") ? value : key; });
+  std::vector<size_t> repeated;
+  for (Xml field : step["fields"].all("field")) {
+    const Column column = readColumn(step, field, Type::String);
+    ExprPtr text = trimmed(field["column"].is("value") ? value : key, column.format.trim);
+    if (field["repeat"].flag()) {
+      text = ir::call("null_if_empty", {text});
+      repeated.push_back(rows.columns.size());
+    }
+    addConverted(step, rows, column, text);
+  }
+  repeatLastValues(step, rows, repeated, file);
   const ExprPtr sectionName = rows.columns[hidden].stored, numberInFile = rows.columns[hidden + 1].stored;
   rows.columns.erase(rows.columns.begin() + hidden, rows.columns.begin() + hidden + 2);
   appendFileName(step, rows, file, 500);
   appendRowNumber(step, rows, step["resetrownumber"].flag() ? numberInFile : nullptr);
-  if (step["ini_section"].flag())
+  if (step["ini_section"].flag() && !step["ini_section_field"].text().empty())
     step.add(rows, {step.bind(step["ini_section_field"].text()), Type::String, {.length = 500}}, sectionName);
   appendFileFields(step, rows, file);
   step.output(rows);

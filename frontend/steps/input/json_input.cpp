@@ -33,7 +33,9 @@ void lowerJsonInput(Step &step) {
   if (rows.unknownLayout)
     return step.output(rows);
   if (takesField && readsFiles)
-    appendNamedFile(step, rows, step["valueField"]);
+    appendNamedFile(
+        step, rows,
+        ir::call("expand_file_name", {valueAs(step, rows[step["valueField"]], Type::String), ir::options({})}));
 
   Call reader(step, "read_json",
               {{"fields", readPaths(step)},
