@@ -1,0 +1,238 @@
+// Insert / update, Update, Delete and Synchronize after merge.
+#include "frontend/steps/database/row_sql.h"
+#include "frontend/values/convert.h"
+#include "frontend/values/keys.h"
+#include "runtime/db/rows/row_statement.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+namespace {
+
+using rt::db::Change;
+
+ExprPtr constant(Change change) { return ir::integer(static_cast<int64_t>(change)); }
+
+/// Builds a call of change_rows from the step's `lookup` element.
+class TableChange : public RowCall {
+public:
+  TableChange(Step &step, Rows input, std::string errorCode, ExprPtr change)
+      : RowCall(step, std::move(input), std::move(errorCode)), lookup_(step["lookup"]) {
+    argument(std::move(change));
+    settings.set("commit", step["commit"].text()).set("empty_is_null", emptyIsNull(step));
+    table_ = step["tablename_in_field"].flag() ? tableFromField() : database.table(lookup_["schema"], lookup_["table"]);
+    where_ = condition(lookup_);
+  }
+
+  void allowInsert() {
+    ColumnValues inserted;
+    std::vector<std::string> names;
+    for (const Xml value : lookup_.all("value")) {
+      const std::string &name = value["name"].text();
+      if (std::ranges::any_of(names, [&](const std::string &other) { return sameName(name, other); }))
+        value["name"].fail("the column " + rt::quote(name) + " is inserted twice");
+      names.push_back(name);
+      inserted.add(column(value["name"]), parameter(fieldFor(value)));
+    }
+    settings.set("insert", inserted.insertInto(table_).settings());
+  }
+
+  /// Of every column listed, or only of those marked.
+  void allowUpdate(bool onlyMarked) {
+    ColumnValues changed;
+    for (const Xml value : lookup_.all("value"))
+      if (!onlyMarked || value["update"].flag(true)) {
+        changed.add(column(value["name"]), parameter(fieldFor(value)));
+        updated_.push_back(value);
+      }
+    settings.set("update", changed.update(table_, where_).settings());
+  }
+
+  void allowDelete() { settings.set("delete", ("DELETE FROM " + table_ + " WHERE " + where_).settings()); }
+
+  /// After the updates are known.
+  void lookUpFirst() {
+    Sql columns;
+    Settings compared = Settings::list();
+    for (const Xml value : updated_) {
+      columns.add(column(value["name"]));
+      compared.push(argument(valueOf(step, fieldFor(value))).index);
+    }
+    const Sql from = " FROM " + table_ + " WHERE " + where_;
+    settings.set("lookup", (columns.empty() ? "SELECT 1" + from + limit(1) : "SELECT " + columns + from).settings())
+        .set("compared", compared);
+  }
+
+  /// A key that is not found is a refusal.
+  void requireKey() {
+    std::vector<ExprPtr> message{ir::string("Entry to update with following key could not be found: ")};
+    for (const Xml key : lookup_.all("key"))
+      for (const char *tag : {"name", "name2"}) {
+        if (isNullTest(key) || (tag != std::string_view("name") && !key["condition"].is("BETWEEN")))
+          continue;
+        const Column &field = rows[key[tag]];
+        const ExprPtr text = ir::attempt(valueAs(step, field, Type::String), ir::string("?"));
+        message.insert(message.end(), {ir::string(keyFields_.empty() ? "[" : ", ["),
+                                       ir::coalesce(text, ir::string("null")), ir::string("]")});
+        keyFields_.push_back(field.name);
+      }
+    settings.set("missing", argument(ir::concat(message)).index);
+  }
+
+  /// Lets rows with different keys be looked up and written together, if the table turns out to allow it.
+  void allowReadingAhead() {
+    if (database.dialect().product != rt::db::Product::PostgreSql)
+      return;
+    std::vector<ExprPtr> identity;
+    std::vector<std::string> identifying;
+    std::string typeTests;
+    for (const Xml key : lookup_.all("key")) {
+      if (!identifiesRow(key))
+        continue;
+      const Column &field = rows[key["name"]];
+      const bool isText = field.type == Type::String;
+      const ExprPtr value = database.parameter(field);
+      identity.push_back(equalityKey(step, isText ? ir::call("trim_end_spaces", {value}) : value));
+      identifying.push_back(key["field"].text());
+      typeTests +=
+          rt::cat(" AND pg_typeof((SELECT ", column(key["field"]), " FROM ", table_.text(), " LIMIT 0))::text",
+                  isText ? " IN ('text', 'character varying', 'character')" : " IN ('smallint', 'integer', 'bigint')");
+    }
+    if (!identity.empty())
+      settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
+          .set("isolated", plainTableQuery(identifying) + typeTests);
+  }
+
+  /// Gives whether each row's key was found.
+  ExprPtr finish() {
+    const ExprPtr found = run("change_rows", {Type::Boolean})[0];
+    reject({.field = ir::ifElse(found, ir::null(Type::String), textOrNull(rt::join(keyFields_, ", ")))});
+    return found;
+  }
+
+private:
+  const Column &fieldFor(Xml value) const { return rows[value[value["rename"].text().empty() ? "name" : "rename"]]; }
+
+  Sql tableFromField() {
+    const ExprPtr name = ir::call("null_if_empty", {valueAs(step, rows[step["tablename_field"]], Type::String)});
+    const ExprPtr failure = ir::call("fail", {ir::string("the field with the table's name is empty")});
+    const ExprPtr checked = ir::coalesce(name, ir::ifElse(failure, name, name));
+    settings.set("table_name", argument(step.compute(rows, "table", checked)).index)
+        .set("schema", step.bind(lookup_["schema"].text()));
+    return Sql::tableOfRow();
+  }
+
+  /// Whether the key is a test of equality, and whatever row is written has the key's field in the key's column.
+  bool identifiesRow(Xml key) const {
+    if (key["condition"].textOr("=") != "=" && !key["condition"].is("= ~NULL"))
+      return false;
+    const Column &field = rows[key["name"]];
+    bool isWritten = false;
+    for (const Xml value : lookup_.all("value"))
+      if (sameName(value["name"].text(), key["field"].text())) {
+        if (&fieldFor(value) != &field || column(value["name"]) != column(key["field"]))
+          return false;
+        isWritten = true;
+      }
+    return (field.type == Type::Integer || field.type == Type::String) && (isWritten || settings["insert"].isMissing());
+  }
+
+  /// Gives a row if nothing in the table reacts to a write, and if no update can free or take a unique value.
+  std::string plainTableQuery(const std::vector<std::string> &identifying) const {
+    const rt::db::Dialect &dialect = database.dialect();
+    std::string changing = "''";
+    for (const Xml value : updated_)
+      if (std::string name = value["name"].text(); !std::ranges::count(identifying, name)) {
+        std::erase(name, '"');
+        changing += ", lower(" + dialect.literal(name) + ")";
+      }
+    return rt::cat("SELECT 1 FROM pg_class c WHERE c.oid = to_regclass(", dialect.literal(table_.text()),
+                   ") AND relkind = 'r' AND NOT (relhasrules OR relhassubclass OR relrowsecurity)"
+                   " AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)"
+                   " AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid)"
+                   " AND NOT EXISTS (SELECT FROM pg_attribute a LEFT JOIN pg_collation l ON l.oid = attcollation"
+                   " WHERE attrelid = c.oid AND (attgenerated <> '' OR NOT collisdeterministic))"
+                   " AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND (indisunique OR indisexclusion)"
+                   " AND (indexprs IS NOT NULL OR indpred IS NOT NULL OR EXISTS (SELECT FROM pg_attribute"
+                   " WHERE attrelid = c.oid AND attnum = ANY (indkey) AND lower(attname) IN (",
+                   changing, "))))");
+  }
+
+  Xml lookup_;
+  Sql table_, where_;
+  std::vector<Xml> updated_;
+  std::vector<std::string> keyFields_;
+};
+
+void lowerInsertUpdate(Step &step) {
+  TableChange change(step, step.input(), "ISU001", constant(Change::InsertOrUpdate));
+  change.allowInsert();
+  if (!step["update_bypassed"].flag())
+    change.allowUpdate(true);
+  change.lookUpFirst();
+  change.allowReadingAhead();
+  change.finish();
+  change.outputAfterWriting();
+}
+
+void lowerUpdate(Step &step) {
+  TableChange change(step, step.input(), "UPD001", constant(Change::Update));
+  change.allowUpdate(false);
+  if (!step["skip_lookup"].flag()) {
+    change.lookUpFirst();
+    change.allowReadingAhead();
+    if (!step["error_ignored"].flag())
+      change.requireKey();
+  }
+  const ExprPtr found = change.finish();
+  if (const std::string &flag = step["ignore_flag_field"].text(); !flag.empty())
+    change.rows.append({.name = flag, .type = Type::Boolean, .stored = found});
+  change.outputAfterWriting();
+}
+
+void lowerDelete(Step &step) {
+  TableChange change(step, step.input(), "DEL001", constant(Change::Delete));
+  change.allowDelete();
+  change.finish();
+  change.outputAfterWriting();
+}
+
+/// What the row's flag asks for. A null flag ends the run, even with an error hop.
+ExprPtr requestedChange(Step &step, Rows &rows) {
+  const Column &field = rows[step["operation_order_field"]];
+  const ExprPtr failure = ir::call("fail", {ir::string("the operation field " + rt::quote(field.name) + " is null")});
+  return step.compute(rows, "change", ir::with(valueAs(step, field, Type::String), [&](const ExprPtr &flag) {
+                        ExprPtr change = constant(Change::None);
+                        for (const auto &[tag, asked] : {std::pair("order_delete", Change::Delete),
+                                                         {"order_update", Change::Update},
+                                                         {"order_insert", Change::Insert}})
+                          if (const std::string &text = step[tag].text(); !text.empty())
+                            change =
+                                ir::ifElse(ir::call("same_text", {flag, step.expand(text)}), constant(asked), change);
+                        return ir::ifElse(ir::logicalAnd(ir::isNull(flag), failure), constant(Change::None), change);
+                      }));
+}
+
+void lowerSynchronize(Step &step) {
+  Rows rows = step.input();
+  const ExprPtr requested = requestedChange(step, rows);
+  TableChange change(step, rows, "SUYNC001", requested);
+  change.allowInsert();
+  change.allowUpdate(true);
+  change.allowDelete();
+  if (step["perform_lookup"].flag()) {
+    change.lookUpFirst();
+    change.requireKey();
+  }
+  change.finish();
+  change.outputAfterWriting();
+}
+
+} // namespace
+
+KTRC_STEP("InsertUpdate", lowerInsertUpdate, Stateless | ChangesWorld);
+KTRC_STEP("Update", lowerUpdate, Stateless | ChangesWorld);
+KTRC_STEP("Delete", lowerDelete, Stateless | ChangesWorld);
+KTRC_STEP("SynchronizeAfterMerge", lowerSynchronize, Stateless | ChangesWorld);
+
+} // namespace ktrc::frontend

@@ -1,0 +1,169 @@
+// Database lookup, Database join, Dynamic SQL row and Call DB procedure.
+#include "frontend/steps/database/row_sql.h"
+#include "frontend/values/convert.h"
+#include "frontend/values/dates.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+
+/// A key in the type of its column. A Date under one of the masks that PDI knows to have no time loses its time.
+static Column asKey(const Step &step, Column field, Type type) {
+  constexpr std::string_view dayMasks[] = {"yyyy/MM/dd", "yyyy-MM-dd", "yyyyMMdd",   "MM/dd/yyyy", "MM-dd-yyyy",
+                                           "MM/dd/yy",   "MM-dd-yy",   "dd/MM/yyyy", "dd-MM-yyyy"};
+  if (field.type == Type::Date && std::ranges::count(dayMasks, field.format.mask))
+    setValue(field, ir::call("remove_time", {valueOf(step, field), timeZone()}));
+  return field.type == type ? field : Column{field.name, type, field.format, valueAs(step, field, type)};
+}
+
+static Sql lookupQuery(RowCall &call, Xml lookup) {
+  const Step &step = call.step;
+  const std::string from = " FROM " + call.database.table(lookup["schema"], lookup["table"]);
+  Sql keyColumns, returned;
+  for (const Xml key : lookup.all("key"))
+    keyColumns.add(call.column(key["field"]));
+  for (const Xml value : lookup.all("value"))
+    returned.add(call.column(value["name"]));
+
+  Sql query = "SELECT " + (returned.empty() ? "1 AS found" : returned) + from;
+  const bool preloads = step["cache"].flag() && step["cache_load_all"].flag();
+  if (!keyColumns.empty() || !preloads) {
+    const rt::db::Columns keys =
+        keyColumns.empty() ? rt::db::Columns() : call.describe("SELECT " + keyColumns + from, lookup["table"]);
+    const auto adapt = [&](size_t key, const Column &field) { return asKey(step, field, keys[key].type); };
+    query = query + " WHERE " + call.condition(lookup, adapt);
+  }
+  const std::string &order = lookup["orderby"].text();
+  if (!order.empty())
+    query = query + " ORDER BY " + order + "\n";
+  // Users put more than an order there.
+  const bool isLimited = std::ranges::any_of(call.database.dialect().words(order), [](const std::string &word) {
+    return word == "limit" || word == "fetch" || word == "for";
+  });
+  // A preloaded cache gives the first match, whatever the step says about several.
+  const bool isUnique = lookup["fail_on_multiple"].flag() && !preloads;
+  call.settings.set("unique", isUnique).set("caches", step["cache"].flag());
+  return query + (isLimited ? "" : call.limit(isUnique ? 2 : 1));
+}
+
+static void lowerDatabaseLookup(Step &step) {
+  RowCall call(step, step.input(), "DBLOOKUPD001");
+  const Xml lookup = step["lookup"];
+  const Sql query = lookupQuery(call, lookup);
+  ExprPtr found;
+  const std::vector<Column> columns =
+      runQuery(call, "look_up_row", query, call.describe(query, lookup["table"]), found);
+
+  if (lookup["eat_row_on_failure"].flag()) {
+    call.reject();
+    call.rows = step.filter(call.rows, found);
+  } else {
+    const ExprPtr code = ir::ifElse(ir::isNull(call.refusal), ir::string("DBL001"), ir::string("DBLOOKUPD001"));
+    call.reject({.description = ir::coalesce(call.refusal, ir::string("No lookup found")), .code = code},
+                ir::logicalNot(found));
+  }
+
+  const bool keepsDeclaredTypes = step.bindSwitch("KETTLE_COMPATIBILITY_DB_LOOKUP_USE_FIELDS_RETURN_TYPE_CHOSEN_IN_UI");
+  const Column *column = columns.data();
+  for (const Xml value : lookup.all("value")) {
+    Column field = *column;
+    field.name = value["rename"].textOr(value["name"].text());
+    if (const std::optional<Type> declared = readType(step, value["type"]);
+        declared && (declared == field.type || keepsDeclaredTypes))
+      field = {field.name, *declared, defaultFormat(step, *declared)};
+    ExprPtr result = valueAs(step, *column++, field.type);
+    if (const std::string &text = value["default"].text(); !text.empty())
+      result = ir::ifElse(found, result, ir::blame(convert(step, ir::string(text), {}, field.type), field.name));
+    step.add(call.rows, field, result);
+  }
+  step.output(call.rows);
+}
+
+/// Appends the columns of each row that the query gives.
+static void join(RowCall &call, const Sql &query, const rt::db::Columns &columns) {
+  Step &step = call.step;
+  call.settings.set("limit", step["rowlimit"].integer(0)).set("outer", step["outer_join"].flag());
+  ExprPtr found;
+  const std::vector<Column> fields = runQuery(call, "join_query", query, columns, found);
+  call.reject();
+  for (const Column &field : fields)
+    call.rows.append(field);
+  step.output(call.rows);
+}
+
+static std::string queryText(const Step &step) {
+  if (rt::trimmed(step["sql"].text()).empty())
+    step["sql"].fail("the step has no query");
+  return step["replace_vars"].flag() ? step.bind(step["sql"].text()) : step["sql"].text();
+}
+
+static void lowerDatabaseJoin(Step &step) {
+  RowCall call(step, step.input(), "DBJOIN001");
+  const std::string text = queryText(step);
+  std::vector<Argument> parameters;
+  for (const Xml field : step["parameter"].all("field"))
+    parameters.push_back(call.parameter(call.rows[field["name"]]));
+  const rt::db::Dialect &dialect = call.database.dialect();
+  if (const size_t places = dialect.placeholders(text).size(); places != parameters.size())
+    step["sql"].fail(rt::cat("the query has ", places, " parameters, but the step lists ", parameters.size()));
+  const std::vector<std::string> words = dialect.words(text);
+  call.settings.set("read_only", !words.empty() && words[0] == "select");
+  const Sql query(text, parameters);
+  join(call, query, call.describe(query, step["sql"]));
+}
+
+static void lowerDynamicSqlRow(Step &step) {
+  RowCall call(step, step.input(), "DynamicSQLRow001");
+  call.argument(valueAs(step, call.rows[step["sql_fieldname"]], Type::String));
+  call.settings.set("expands", step["replace_vars"].flag()).set("reuses", step["query_only_on_change"].flag());
+  join(call, {}, call.describe(queryText(step), step["sql"]));
+}
+
+static void lowerProcedureCall(Step &step) {
+  RowCall call(step, step.sources().empty() ? step.repeat(1) : step.input(), "DBP001");
+  if (call.rows.unknownLayout)
+    return step.output(call.rows);
+  if (call.database.dialect().product != rt::db::Product::PostgreSql)
+    step.notSupported(step["connection"], "calling a procedure in a database other than PostgreSQL");
+  std::vector<Xml> outputs;
+  if (!step["result"]["name"].text().empty())
+    outputs.push_back(step["result"]);
+  Sql inputs;
+  for (const Xml argument : step["lookup"].all("arg")) {
+    if (!argument["direction"].is("OUT"))
+      inputs.add(call.parameter(call.rows[argument["name"]]));
+    if (argument["direction"].is("OUT") || argument["direction"].is("INOUT"))
+      outputs.push_back(argument);
+  }
+  const Sql query = Sql("SELECT * FROM " + step.bind(step["procedure"].text())) + "(" + inputs + ") AS result";
+  const rt::db::Columns columns = call.describe(query, step["procedure"]);
+  if (!outputs.empty() && outputs.size() != columns.size())
+    step["procedure"].fail(
+        rt::cat("the function gives ", columns.size(), " values, but the step takes ", outputs.size()));
+
+  // join_query counts no writes, so any commit size makes one transaction.
+  call.settings.set("limit", 1).set("outer", true).set("commit", step["auto_commit"].is("N") ? "1" : "");
+  ExprPtr found;
+  const std::vector<Column> values = runQuery(call, "join_query", query, columns, found);
+  call.reject();
+  for (size_t at = 0; at < outputs.size(); ++at) {
+    const Xml output = outputs[at];
+    if (output["direction"].is("INOUT")) {
+      const size_t index = call.rows.require(output["name"].text(), output["name"]);
+      const ExprPtr value = valueAs(step, values[at], call.rows.columns[index].type);
+      const ExprPtr stored = step.compute(call.rows, output["name"].text(), value);
+      setValue(call.rows.columns[index], stored);
+    } else {
+      const Type type = readType(step, output["type"]).value_or(values[at].type);
+      step.add(call.rows, {output["name"].text(), type, defaultFormat(step, type)}, valueAs(step, values[at], type));
+    }
+  }
+  call.outputAfterWriting();
+}
+
+KTRC_STEP("DBLookup", lowerDatabaseLookup, Stateless);
+KTRC_STEP("DBJoin", lowerDatabaseJoin, Stateless);
+KTRC_STEP("DynamicSQLRow", lowerDynamicSqlRow, Stateless);
+KTRC_STEP("DBProc", lowerProcedureCall, RunsWithoutRows | ChangesWorld);
+
+} // namespace ktrc::frontend

@@ -1,0 +1,2 @@
+CREATE TABLE word (spelling text);
+INSERT INTO word VALUES ('ab'), ('cd');
