@@ -1,7 +1,7 @@
 #include "runtime/script/engine.h"
 
 #include "runtime/base/error.h"
-#include "runtime/text/unicode.h"
+#include "runtime/functions/ecmascript.h"
 
 #include <algorithm>
 
@@ -93,24 +93,8 @@ void Engine::pushText(Text text) {
 
 Text Engine::text(duk_idx_t index) {
   size_t size = 0;
-  const char *cursor = duk_to_lstring(context_, index, &size), *end = cursor + size;
-  // Every surrogate starts with this byte.
-  if (!std::memchr(cursor, 0xED, size))
-    return {cursor, size};
-  TextBuilder &out = host.frame.text;
-  out.begin();
-  while (cursor < end) {
-    char32_t c = nextCodePoint(cursor);
-    if (isSurrogate(c)) {
-      const char *after = cursor;
-      const std::optional<char32_t> pair = after < end ? joinSurrogates(c, nextCodePoint(after)) : std::nullopt;
-      // Java encodes half a pair as a question mark.
-      c = pair.value_or('?');
-      cursor = pair ? after : cursor;
-    }
-    appendCodePoint(out, c);
-  }
-  return out.current();
+  const char *data = duk_to_lstring(context_, index, &size);
+  return fn::ecmaWellFormed(host.frame, {data, size});
 }
 
 void Engine::pushBytes(Text bytes) {

@@ -6,6 +6,7 @@
 // `independent`, if no row affects another; `locales`; and what library/step.js.inc reads. A second output gets the
 // rows that fail, each with a message.
 #include "runtime/engine/operator.h"
+#include "runtime/functions/ecmascript.h"
 #include "runtime/script/engine.h"
 #include "runtime/value/big_number.h"
 
@@ -27,7 +28,7 @@ public:
 
   /// Runs the script on a row, and gives the message if it fails.
   std::optional<std::string> transform(const Task &task, const Batch &rows, size_t row, int &status);
-  std::optional<std::string> finish(const Task &task);
+  void finish(const Task &task);
 
 private:
   struct Field {
@@ -38,6 +39,12 @@ private:
     int slot = 0;
   };
 
+  /// Runs work whose failure is not one row's, and so ends the run.
+  template <class Work>
+  void require(Work work) {
+    if (const std::optional<std::string> failure = engine_.attempt(work))
+      throw Error(*failure);
+  }
   void prepare();
   void run(void *program);
   void enter(const Value *row);
@@ -69,8 +76,7 @@ Interpreter::Interpreter(const OperatorSetup &setup)
   for (const Settings &output : settings_["outputs"].items())
     outputs_.push_back({output["name"].text(), setup.outputs[0]->types[outputs_.size()], nullptr,
                         static_cast<int>(output["slot"].integer())});
-  if (const std::optional<std::string> failure = engine_.attempt([&] { prepare(); }))
-    throw Error(*failure);
+  require([&] { prepare(); });
 }
 
 void Interpreter::prepare() {
@@ -196,6 +202,10 @@ Value Interpreter::popField(const Field &field, TextBuilder &arena) {
   Value value;
   if (duk_is_null(context_, -1) || (duk_is_undefined(context_, -1) && field.type != Type::String)) {
     value = {};
+  } else if (field.type == Type::String && duk_is_number(context_, -1)) {
+    arena.begin();
+    fn::ecmaToString(arena, duk_get_number(context_, -1));
+    value = arena.current();
   } else if (field.type == Type::String) {
     value = arena.copy(engine_.text(-1));
   } else if (field.type == Type::Boolean && duk_is_boolean(context_, -1)) {
@@ -256,11 +266,9 @@ std::optional<std::string> Interpreter::givePutRows(const Task &task, Value carr
 
 std::optional<std::string> Interpreter::transform(const Task &task, const Batch &rows, size_t row, int &status) {
   ++engine_.host.rowsRead;
+  if (!std::exchange(started_, true) && !settings_["start"].text().empty())
+    require([&] { enter(rows[row]), run(engine_.compile(settings_["start"].text(), "start script")); });
   std::optional<std::string> failure = engine_.attempt([&] {
-    if (!std::exchange(started_, true) && !settings_["start"].text().empty()) {
-      enter(rows[row]);
-      run(engine_.compile(settings_["start"].text(), "start script"));
-    }
     enter(rows[row]);
     run(transform_);
     duk_get_global_literal(context_, "trans_Status");
@@ -274,10 +282,10 @@ std::optional<std::string> Interpreter::transform(const Task &task, const Batch 
   return failure;
 }
 
-std::optional<std::string> Interpreter::finish(const Task &task) {
-  const std::optional<std::string> failure =
-      engine_.attempt([&] { run(engine_.compile(settings_["end"].text(), "end script")); });
-  return failure ? failure : givePutRows(task, {});
+void Interpreter::finish(const Task &task) {
+  require([&] { run(engine_.compile(settings_["end"].text(), "end script")); });
+  if (const std::optional<std::string> failure = givePutRows(task, {}))
+    throw Error(*failure);
 }
 
 class InterpretScript : public Operator {
@@ -313,10 +321,7 @@ public:
   bool claim(const Task &) override {
     return !std::exchange(ended_, true) && !aborted_ && interpreters_[0] && !setup_.settings["end"].text().empty();
   }
-  void produce(const Task &task) override {
-    if (const std::optional<std::string> failure = interpreters_[0]->finish(task))
-      throw Error(*failure);
-  }
+  void produce(const Task &task) override { interpreters_[0]->finish(task); }
   bool mayStop() const override { return setup_.settings["may_abort"].flag(); }
 
 private:

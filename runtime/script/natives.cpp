@@ -3,6 +3,7 @@
 #include "runtime/base/files.h"
 #include "runtime/engine/site.h"
 #include "runtime/functions/conversions.h"
+#include "runtime/functions/ecmascript.h"
 #include "runtime/functions/encodings.h"
 #include "runtime/functions/escapes.h"
 #include "runtime/functions/text_edits.h"
@@ -244,6 +245,9 @@ constexpr Native natives[] = {
     {"isWorkingDay", [](C c) { c.give(isWorkingDay(c.host.zone, c.date(0))); }},
     {"week", weekOfYear},
 
+    {"parseInt", [](C c) { c.give(fn::ecmaParseInt(c.text(0), c.integer(1) != 0)); }},
+    {"parseFloat", [](C c) { c.give(fn::ecmaParseFloat(c.text(0))); }},
+    {"toFixed", [](C c) { fn::ecmaToFixed(c.out, c.number(0), c.integer(1)), c.giveOut(); }},
     {"formatNumber", [](C c) { writeMasked(c.out, c.number(0), numberMask(c)), c.giveOut(); }},
     {"formatBig", [](C c) { writeMasked(c.out, c.big(0), numberMask(c)), c.giveOut(); }},
     {"parseNumber", [](C c) { c.give(readMaskedNumber(c.frame, c.text(0), numberMask(c))); }},

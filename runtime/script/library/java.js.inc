@@ -35,8 +35,10 @@ function replaceEach(text, sought, by) {
   return sought === '' ? by + text.split('').join(by) + (text && by) : text.split(sought).join(by);
 }
 function ownText() { return this.$text; }
+// A conversion to a primitive passes over this `toString`, as it gives an object, and takes `valueOf`.
+function asJavaString() { return javaString(this.valueOf()); }
 javaClass(JavaString, {
-  toString: ownText,
+  toString: asJavaString,
   valueOf: ownText,
   toJSON: ownText,
   length: function () { return this.$text.length; },
@@ -81,7 +83,7 @@ function splice(builder, begin, end, text) {
 }
 javaClass(StringBuilder, {
   valueOf: ownText,
-  toString: ownText,
+  toString: asJavaString,
   length: JavaString.prototype.length,
   charAt: JavaString.prototype.charAt,
   indexOf: JavaString.prototype.indexOf,

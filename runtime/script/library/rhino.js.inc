@@ -31,10 +31,18 @@ define(String.prototype, {
   trimRight: function () { return String(this).replace(/\s+$/, ''); }
 });
 
+var fromCodePoints = String.fromCharCode;
+define(String, {
+  fromCharCode: function () {
+    return fromCodePoints.apply(null, Array.prototype.map.call(arguments, function (code) { return code & 0xffff; }));
+  }
+});
+
 define(global, {
+  parseFloat: native.parseFloat,
   parseInt: function (text, radix) {
-    var octal = !(radix | 0) && /^\s*([-+]?)0(\d+)/.exec(text);
-    return octal ? standardParseInt(octal[1] + octal[2], 8) : standardParseInt(text, radix);
+    radix |= 0;
+    return radix === 0 || radix === 10 ? native.parseInt(String(text), radix === 10) : standardParseInt(text, radix);
   }
 });
 
@@ -42,9 +50,7 @@ define(global, {
 var HALF_UP = 4, standardToFixed = Number.prototype.toFixed, standardToPrecision = Number.prototype.toPrecision;
 define(Number.prototype, {
   toFixed: function (decimals) {
-    var size = Math.abs(this);
-    if (!(size < 1e21) || decimals < 0 || decimals > 100) return standardToFixed.call(this, decimals);
-    return (this < 0 ? '-' : '') + native.bigPlain(native.bigSetScale(native.bigExactly(size), decimals, HALF_UP));
+    return decimals < 0 || decimals > 20 ? standardToFixed.call(this, decimals) : native.toFixed(+this, decimals);
   },
   toPrecision: function (digits) {
     if (!isFinite(this) || !(digits >= 1 && digits <= 15)) return standardToPrecision.apply(this, arguments);

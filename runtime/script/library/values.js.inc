@@ -67,7 +67,7 @@ function maskWithSymbols(mask, decimal, grouping, currency) {
 }
 
 javaClass(Value, {
-  toString: function () { return paddedText(this); },
+  toString: asJavaString,
   valueOf: function () { return paddedText(this); },
   getName: function () { return javaString(this.$name); },
   getTypeDesc: function () { return javaString(this.$type); },
