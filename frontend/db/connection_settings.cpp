@@ -88,10 +88,7 @@ private:
   }
 
   Settings secret(std::string_view kind, const std::string &text) const {
-    if (text.empty() || text == "Encrypted ")
-      return {};
-    return {{"secret", soleVariable(text).value_or("").empty() ? handOver(compilation_, cat(kind, "_", name_), text)
-                                                               : *soleVariable(text)}};
+    return secretSetting(compilation_, cat(kind, "_", name_), text);
   }
   /// For a text that may have a password somewhere in it.
   Settings guarded(std::string_view kind, const std::string &text) const {

@@ -42,4 +42,12 @@ inline std::string handOver(Compilation &compilation, std::string label, const s
   return name;
 }
 
+/// For rt::resolveSecret: the variable that the text is, or else one through which the text is handed over.
+inline rt::Settings secretSetting(Compilation &compilation, std::string label, const std::string &text) {
+  if (text.empty() || text == "Encrypted ")
+    return {};
+  const std::string variable = soleVariable(text).value_or("");
+  return {{"secret", variable.empty() ? handOver(compilation, std::move(label), text) : variable}};
+}
+
 } // namespace ktrc::frontend

@@ -1,5 +1,7 @@
 // REST client, HTTP client and HTTP post.
+#include "frontend/db/secrets.h"
 #include "frontend/files/encoding.h"
+#include "frontend/lowering.h"
 #include "frontend/values/convert.h"
 #include "runtime/web/http_request.h"
 
@@ -8,6 +10,19 @@ namespace {
 
 using rt::web::Place;
 using rt::web::Style;
+
+/// The defaults of parameters, and what a mapping passes, are compiled in. So they must not give the variable a
+/// password.
+void refuseStoredPassword(const ir::Scope *scope, const std::string &variable) {
+  if (!scope || variable.empty())
+    return;
+  const Settings &definition = scope->settings["define"][variable];
+  const std::optional<std::string> passed = soleVariable(definition["passed"].text());
+  if (!definition["value"].text().empty() || (!passed && !definition["passed"].text().empty()))
+    throw rt::Error("a password in a parameter's value is not supported; remove that value, and set ", variable,
+                    " when the program runs");
+  refuseStoredPassword(scope->parent.get(), passed.value_or(variable));
+}
 
 /// Collects the parts of a request, and reads the settings that the three steps share.
 class WebCall {
@@ -23,6 +38,7 @@ public:
           .set("silence_timeout", step["socketTimeout"].text());
     if (const std::string &user = step["httpLogin"].text(); !user.empty())
       settings.set("user", user).set("password", secret("PASSWORD", step["httpPassword"].text()));
+    refuseStoredPassword(step.lowering().scope.get(), soleVariable(step["httpPassword"].text()).value_or(""));
     readUrl();
   }
 
@@ -65,12 +81,7 @@ public:
 
 private:
   Settings secret(std::string_view kind, const std::string &text) const {
-    if (text.empty() || text == "Encrypted ")
-      return {};
-    if (text.starts_with("${") && text.find('}') == text.size() - 1)
-      return {{"secret", text.substr(2, text.size() - 3)}};
-    throw rt::Error("a password in the file is not supported; replace the whole setting with ${HTTP_", kind,
-                    "}, and set HTTP_", kind, " in the environment or in kettle.properties");
+    return secretSetting(step_.lowering().compilation, rt::cat(kind, "_", step_.name()), text);
   }
 
   void readUrl() {

@@ -1,4 +1,4 @@
-#include "runtime/base/missing_input.h"
+#include "runtime/base/secrets.h"
 #include "runtime/db/drivers/driver.h"
 
 #include <charconv>
@@ -6,50 +6,6 @@
 #include <dlfcn.h>
 
 namespace ktrc::rt::db {
-
-/// PDI's obfuscated form is the password, as a big number, xored with a seed.
-static std::string revealed(std::string password, const Variables &variables) {
-  constexpr std::string_view prefix = "Encrypted ";
-  if (!password.starts_with(prefix))
-    return password;
-  std::string seed, hidden;
-  const auto readInto = [](std::string &littleEndian, std::string_view digits, unsigned base) {
-    for (const char &digit : digits) {
-      unsigned carry = 0;
-      std::from_chars(&digit, &digit + 1, carry, 16);
-      for (char &byte : littleEndian) {
-        carry += static_cast<unsigned char>(byte) * base;
-        byte = static_cast<char>(carry);
-        carry >>= 8;
-      }
-      if (carry)
-        littleEndian += static_cast<char>(carry);
-    }
-  };
-  readInto(hidden, trimmed(std::string_view(password).substr(prefix.size())), 16);
-  if (hidden.empty())
-    return "";
-  readInto(seed,
-           variables.get("KETTLE_TWO_WAY_PASSWORD_ENCODER_SEED").value_or("0933910847463829827159347601486730416058"),
-           10);
-  hidden.resize(std::max(hidden.size(), seed.size()));
-  for (size_t at = 0; at < seed.size(); ++at)
-    hidden[at] = static_cast<char>(hidden[at] ^ seed[at]);
-  hidden.erase(hidden.find_last_not_of('\0') + 1);
-  return {hidden.rbegin(), hidden.rend()};
-}
-
-/// A text with variables, or {secret: NAME} for one that must not be stored.
-static std::string resolve(const Settings &setting, const Variables &variables, const std::string &what) {
-  const std::string &name = setting["secret"].text();
-  if (name.empty())
-    return variables.expandFully(setting.text(), what);
-  if (const std::optional<std::string> value = variables.get(name))
-    return variables.expand(*value);
-  if (const char *value = std::getenv(name.c_str()))
-    return variables.expand(value);
-  throw MissingInput(what, " is missing; set ", name, " in the environment or in kettle.properties");
-}
 
 static std::string percentDecoded(std::string_view text) {
   std::string result;
@@ -75,7 +31,7 @@ static std::string cutAt(std::string &text, char separator, size_t from = 0) {
 Address::Address(const Settings &connection, const Variables &variables)
     : name(connection["name"].text()), zone(TimeZone::ofRun(variables)) {
   const auto get = [&](const Settings &from, std::string_view key) {
-    return resolve(from[key], variables, cat("the ", key, " of connection ", quote(name)));
+    return resolveSecret(from[key], variables, cat("the ", key, " of connection ", quote(name)));
   };
   host = get(connection, "host");
   port = get(connection, "port");
