@@ -5,7 +5,6 @@ An argument's @URL@ and @PORT@ are replaced. The requests that came are printed 
 
 import gzip
 import http.server
-import os
 import ssl
 import subprocess
 import sys
@@ -35,7 +34,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        shown = [f"{name}={self.headers[name]}" for name in ("Content-Type", "Authorization", "X-Tag") if name in self.headers]
+        names = ("Content-Type", "Authorization", "X-Tag")
+        shown = [f"{name}={self.headers[name]}" for name in names if name in self.headers]
         log.append(" ".join([f"#{connections.index(self)}", self.command, self.path, *shown, repr(body)]))
         path = self.path if self.path in CANNED else self.path.split("?")[0]
         if path == "/silent":
