@@ -3,6 +3,8 @@
 #include "runtime/delimited/text_file.h"
 #include "runtime/simd/target.h"
 
+#include <gtest/gtest.h>
+
 #include <deque>
 #include <random>
 #include <unistd.h>

@@ -5,6 +5,8 @@
 #include "runtime/simd/target.h"
 #include "runtime/simd/utf8.h"
 
+#include <gtest/gtest.h>
+
 #include <random>
 #include <unistd.h>
 

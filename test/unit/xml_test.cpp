@@ -3,6 +3,7 @@
 #include "runtime/xml/parser/input.h"
 #include "runtime/xml/parser/parser_loop.h"
 
+#include <gtest/gtest.h>
 #include <libxml/parser.h>
 
 #include <random>
