@@ -183,6 +183,8 @@ Match Regex::find(Text subject, size_t from) const {
     return matchOf(subject, translation.literal->find(rest));
   if (translation.characterClass)
     return matchOf(subject, translation.characterClass->find(rest));
+  if (translation.run)
+    return matchOf(subject, translation.run->find(rest));
   return Scratch::ofThisThread().run(program_->code(Program::Part), translation, subject, from);
 }
 

@@ -2,6 +2,8 @@
 
 #include "runtime/text/short_text.h"
 
+#include <tmmintrin.h>
+
 namespace ktrc::rt {
 
 bool LiteralSearch::isAtStartOf(Text subject) const {
@@ -75,6 +77,54 @@ void ClassSearch::replaceAll(TextBuilder &out, Text subject, Text replacement) c
     }
   }
   out.advanceTo(place);
+}
+
+static constexpr size_t window = 64;
+
+std::optional<RunSearch> RunSearch::of(const ClassSearch &members, size_t least, size_t most) {
+  if (members.hasByte[0x80] || least < 1 || least > window / 2)
+    return std::nullopt;
+  RunSearch search;
+  search.least_ = least;
+  search.most_ = most;
+  for (int byte = 0; byte < 0x80; ++byte)
+    search.highNibbles_[byte & 15] |= members.hasByte[byte] << (byte >> 4);
+  return search;
+}
+
+uint64_t RunSearch::membersOf(Text text) const {
+  char copy[window];
+  const char *bytes = text.data();
+  if (!canOverread<window>(bytes)) [[unlikely]] {
+    std::fill(std::copy(text.begin(), text.end(), copy), std::end(copy), 0);
+    bytes = copy;
+  }
+  const auto load = [](const void *at) { return _mm_loadu_si128(static_cast<const __m128i *>(at)); };
+  const __m128i bitOfNibble = _mm_set1_epi64x(static_cast<int64_t>(0x8040'2010'0804'0201));
+  uint64_t others = 0;
+  for (size_t at = 0; at < window; at += 16) {
+    // A byte beyond ASCII shuffles to 0, and so is no member.
+    const __m128i part = load(bytes + at), high = _mm_srli_epi16(part, 4) & _mm_set1_epi8(15);
+    const __m128i hits = _mm_shuffle_epi8(load(highNibbles_.data()), part) & _mm_shuffle_epi8(bitOfNibble, high);
+    others |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(hits, _mm_setzero_si128()))) << at;
+  }
+  return ~others & ~uint64_t{0} >> (window - text.size());
+}
+
+std::optional<Text> RunSearch::find(Text subject) const {
+  for (; subject.size() >= least_; subject.remove_prefix(std::min(subject.size(), window - least_ + 1))) {
+    uint64_t starts = membersOf(subject.substr(0, window));
+    for (size_t more = least_ - 1; more > 0; --more)
+      starts &= starts >> 1;
+    if (!starts)
+      continue;
+    const Text rest = subject.substr(std::countr_zero(starts), most_);
+    size_t size = least_;
+    for (size_t run = window; run == window && size < rest.size(); size += run)
+      run = std::countr_one(membersOf(rest.substr(size, window)));
+    return rest.substr(0, size);
+  }
+  return std::nullopt;
 }
 
 } // namespace ktrc::rt

@@ -36,4 +36,20 @@ struct ClassSearch {
   void replaceAll(TextBuilder &out, Text subject, Text replacement) const;
 };
 
+/// A class of ASCII characters with a counted, greedy repeat, such as `\d{4}` or `\s{2,}`.
+class RunSearch {
+public:
+  /// Nothing if the class or the counts do not suit.
+  static std::optional<RunSearch> of(const ClassSearch &members, size_t least, size_t most);
+  std::optional<Text> find(Text subject) const;
+
+private:
+  /// Bit N is set if byte N is a member. The text has at most 64 bytes.
+  uint64_t membersOf(Text text) const;
+
+  /// For each low nibble, a bit for each high nibble that makes a member with it.
+  std::array<uint8_t, 16> highNibbles_{};
+  size_t least_ = 0, most_ = 0;
+};
+
 } // namespace ktrc::rt

@@ -21,6 +21,7 @@ struct Piece {
   std::optional<LiteralSearch> literal;
   std::optional<ClassSearch> characterClass;
   std::optional<InfixMatch> infix;
+  std::optional<RunSearch> run;
   /// What it is, or for a sequence whether it begins with `Start`.
   enum Role : uint8_t { Other, Start, End, Dot, DotStar } role = Other;
 };
@@ -68,8 +69,10 @@ Piece sequenceOf(std::span<const Piece> items) {
     all.shortest = std::min(all.shortest + item.shortest, unbounded);
     all.longest = std::min(all.longest + item.longest, unbounded);
   }
-  if (items.size() == 1)
+  if (items.size() == 1) {
     all.characterClass = items.front().characterClass;
+    all.run = items.front().run;
+  }
   if (!items.empty() && items.front().role == Piece::Start)
     all.role = Piece::Start;
   return all;
@@ -106,6 +109,7 @@ public:
     if (whole.shortest > 0)
       result_.literal = std::move(whole.literal);
     result_.characterClass = whole.characterClass;
+    result_.run = whole.run;
     result_.infix = std::move(whole.infix);
     result_.isAnchored = whole.role == Piece::Start;
     return std::move(result_);
@@ -164,6 +168,8 @@ private:
       piece.longest = std::max<size_t>(piece.longest, 1);
     if (item.characterClass && item.longest == 1 && least == 1 && most == unbounded && manner != "?")
       piece.characterClass = {item.characterClass->hasByte, true};
+    else if (item.characterClass && item.longest == 1 && manner != "?")
+      piece.run = RunSearch::of(*item.characterClass, least, most);
     if (item.role == Piece::Dot && least == 0 && most == unbounded && manner != "+")
       piece.role = Piece::DotStar;
     return piece;

@@ -24,6 +24,7 @@ struct Translation {
   /// Set if the pattern is that simple. Then it has no groups, and no empty match.
   std::optional<LiteralSearch> literal;
   std::optional<ClassSearch> characterClass;
+  std::optional<RunSearch> run;
   std::optional<InfixMatch> infix;
   /// Whether a match can only start where the subject does.
   bool isAnchored = false;

@@ -96,8 +96,26 @@ TEST(Regex, SplitsAsJavaDoes) {
 TEST(Regex, ShortcutsAgreeWithTheEngine) {
   std::mt19937 random(1);
   const Text letters[] = {"a", "A", "b", "!", "\x01", " ", "1", "é", "😀", "\n"};
-  for (const Text pattern : {"a", "ab", "(?i)a", "(?i)a!b", "é", "aéa", "[^0-9]", R"(\s+)", R"(\W+)", "[ab]", "(?s).",
-                             ".*a.*", "(?i)^ab.*$", ".*?!", "^a"}) {
+  for (const Text pattern : {"a",
+                             "ab",
+                             "(?i)a",
+                             "(?i)a!b",
+                             "é",
+                             "aéa",
+                             "[^0-9]",
+                             R"(\s+)",
+                             R"(\W+)",
+                             "[ab]",
+                             "(?s).",
+                             ".*a.*",
+                             "(?i)^ab.*$",
+                             ".*?!",
+                             "^a",
+                             "[ab]{2}",
+                             R"(\s{2,})",
+                             "[a-zA-Z!]{2,3}",
+                             R"([\x00-\x7F]{3,70})",
+                             "[^a]{2}"}) {
     // A capturing group keeps a pattern from its shortcut.
     const Regex shortcut(pattern), engine(cat("(", pattern, ")"));
     for (int round = 0; round < 300; ++round) {
