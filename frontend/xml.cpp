@@ -39,6 +39,13 @@ public:
   void startElement(const XMLCh *name, AttributeList &attributes) override {
     XmlElement &element = elements_.emplace_back(&file_, static_cast<int>(locator_->getLineNumber()),
                                                  static_cast<int>(locator_->getColumnNumber()), utf8(name));
+    // What reads the tree may recurse.
+    constexpr size_t deepest = 500;
+    if (open_.size() > deepest)
+      throw ir::CompileError{{ir::Diagnostic::Error,
+                              {file_, element.line, element.column},
+                              rt::cat("elements are nested more than ", deepest, " deep"),
+                              rt::CannotLoad}};
     for (XMLSize_t i = 0; i < attributes.getLength(); ++i)
       element.attributes.emplace_back(utf8(attributes.getName(i)), utf8(attributes.getValue(i)));
     if (!open_.empty())

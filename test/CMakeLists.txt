@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(ktrc-unit-tests EXCLUDE_FROM_ALL ${sources})
+target_include_directories(ktrc-unit-tests SYSTEM PRIVATE /usr/include/libxml2)
 target_compile_options(ktrc-unit-tests PRIVATE -O0)
 target_link_libraries(ktrc-unit-tests PRIVATE ktrc_ir GTest::gtest_main)
 target_precompile_headers(ktrc-unit-tests PRIVATE <gtest/gtest.h>)

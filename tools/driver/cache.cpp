@@ -37,7 +37,7 @@ Cache::Cache(const CommandLine &command) : command_(command) {
   const std::string home = environment("XDG_CACHE_HOME");
   folder_ = (home.empty() ? environment("HOME") + "/.cache" : home) + "/ktrc";
   const Settings key{{"file", command.file},
-                     {"path", rt::absolutePath(command.file)},
+                     {"folder", rt::absolutePath(".")},
                      {"taps", command.tappedSteps()},
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
                      {"compiler", versionOf(compilerPath())},
