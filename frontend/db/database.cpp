@@ -135,6 +135,13 @@ ExprPtr Database::parameter(const Column &column) const {
   return value;
 }
 
+Column Database::field(const db::Column &column) const {
+  Format format = defaultFormat(step_, column.type);
+  format.length = column.length;
+  format.precision = column.precision;
+  return {column.name, column.type, format};
+}
+
 Column fieldOf(const db::Column &column) {
   return {column.name, column.type, {.length = column.length, .precision = column.precision}};
 }

@@ -26,6 +26,8 @@ public:
                            bool expands = false) const;
   /// The column's value as PDI sends it: a Number rounded to its precision, and a Boolean perhaps as Y or N.
   ExprPtr parameter(const Column &column) const;
+  /// As fieldOf, with the default mask that a Table input gives it.
+  Column field(const rt::db::Column &column) const;
 
 private:
   Step &step_;

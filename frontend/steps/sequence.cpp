@@ -1,5 +1,5 @@
+#include "frontend/db/database.h"
 #include "frontend/lowering.h"
-#include "frontend/step.h"
 
 namespace ktrc::frontend {
 
@@ -13,10 +13,27 @@ static Settings bounds(Xml step) {
           {"maximum", step["max_value"].text()}};
 }
 
+static void lowerDatabaseSequence(Step &step) {
+  const Database database(step);
+  if (database.dialect().product != rt::db::Product::PostgreSql)
+    step.notSupported(step["use_database"], "a sequence in a database other than PostgreSQL");
+  Rows rows = step.input();
+  Call draw(
+      step, "database_sequence",
+      {{"connection", database.settings()}, {"schema", step["schema"].text()}, {"sequence", step["seqname"].text()}});
+  draw.input(rows).output();
+  const ExprPtr value = draw.result(step["valuename"].text(), Type::Integer);
+  rows = draw.carry(0, rows);
+  draw.finish();
+  rows.append({step["valuename"].text(), Type::Integer, {}, value});
+  step.output(rows);
+  step.lowering().compilation.changingSteps.push_back(step.name());
+}
+
 static void lowerSequence(Step &step) {
   if (!step["use_counter"].flag()) {
     if (step["use_database"].flag())
-      step.notSupported(step["use_database"], "a sequence from a database");
+      return lowerDatabaseSequence(step);
     step["use_counter"].fail("the sequence uses neither a counter nor a database");
   }
   Rows rows = step.input();

@@ -1,0 +1,94 @@
+// `table_input`: the rows of a query. The arguments of its input, if it has one, are the parameters: of one execution
+// for each row with `each_row`, and otherwise of a single one, all rows end to end.
+#include "runtime/db/session.h"
+
+#include <algorithm>
+
+namespace ktrc::rt::db {
+namespace {
+
+class TableInput final : public DatabaseOperator {
+public:
+  explicit TableInput(const OperatorSetup &setup)
+      : DatabaseOperator(setup), runsForEachRow_(setup.settings["each_row"].flag()), lanes_(setup.site) {
+    const Settings &settings = setup.settings;
+    const Variables &variables = setup.site.variables();
+    limit_ = toInteger(variables.expand(settings["limit"].text())).value_or(0);
+    for (const Settings &type : settings["parameters"].items())
+      types_.push_back(static_cast<Type>(type.integer()));
+    const std::string &sql = settings["sql"].text();
+    statement_ = session_->prepare(settings["expands"].flag() ? variables.expand(sql) : sql, types_);
+    checkColumns(statement_->columns(), settings["columns"]);
+  }
+
+  void consume(const Task &task, size_t, const Batch &rows) override {
+    task.awaitTurn();
+    for (size_t row = 0; row < rows.size(); ++row)
+      if (runsForEachRow_) {
+        for (open(rows[row]); cursor_->fetch(lanes_[task].chunk);)
+          produce(task);
+      } else {
+        keep(rows[row], argumentTypes(rows.layout()));
+      }
+  }
+
+  bool claim(const Task &task) override {
+    if (runsForEachRow_)
+      return false;
+    if (!cursor_) {
+      if (parameters_.size() != types_.size())
+        throw Error("the query has ", types_.size(), " parameters, but the incoming rows give ", parameters_.size());
+      open(parameters_.data());
+    }
+    return cursor_->fetch(lanes_[task].chunk);
+  }
+
+  void produce(const Task &task) override {
+    auto &[chunk, rows] = lanes_[task];
+    cursor_->decode(chunk, rows);
+    Batch &out = task.output();
+    for (size_t row = 0, count = rows.size(); row < count; ++row) {
+      std::copy_n(rows[row], rows.width, out.reserveRow());
+      out.commitRow();
+      task.flushIfFull();
+    }
+    // The rows point into the chunk, which the next fetch overwrites.
+    task.flush();
+  }
+
+  void abandon() override {
+    cursor_.reset();
+    DatabaseOperator::abandon();
+  }
+
+private:
+  struct Lane {
+    std::string chunk;
+    Result rows;
+  };
+
+  void open(const Value *parameters) {
+    const auto lock = session_.lock();
+    cursor_ = statement_->stream(parameters, limit_, session_.isShared());
+  }
+
+  void keep(const Value *row, std::span<const Type> types) {
+    for (size_t at = 0; at < types.size(); ++at)
+      parameters_.push_back(isView(types[at]) && !row[at].isNull() ? Value(text_.copy(row[at].text())) : row[at]);
+  }
+
+  const bool runsForEachRow_;
+  int64_t limit_;
+  std::vector<Type> types_;
+  std::vector<Value> parameters_;
+  TextBuilder text_;
+  std::unique_ptr<Statement> statement_;
+  std::unique_ptr<Cursor> cursor_;
+  PerThread<Lane> lanes_;
+};
+
+} // namespace
+
+KTRC_OPERATOR(table_input, TableInput)
+
+} // namespace ktrc::rt::db
