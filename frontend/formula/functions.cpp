@@ -72,7 +72,18 @@ ExprPtr midnight(ExprPtr date) { return call("remove_time", {std::move(date), ti
 ExprPtr dayBefore(ExprPtr date) { return call("add_days", {std::move(date), integer(-1), timeZone()}); }
 ExprPtr isOdd(Args a) { return call("integer_to_boolean", {call("long_and", {a[0], integer(1)})}); }
 
+/// Whether one expression can stand for both.
+bool areAlike(const Value &a, const Value &b) {
+  const Type type = a.expr->type;
+  return a.branches.empty() && b.branches.empty() && type == b.expr->type &&
+         ((type != Boolean && type != Date) || (a.isField == b.isField && a.hasTime == b.hasTime));
+}
+
 Value choice(ExprPtr condition, Value then, Value otherwise) {
+  if (areAlike(then, otherwise)) {
+    then.expr = withOperands({condition}, [&](Args a) { return ir::ifElse(a[0], then.expr, otherwise.expr); });
+    return then;
+  }
   return {.expr = std::move(condition), .branches = {std::move(then), std::move(otherwise)}};
 }
 
@@ -100,6 +111,14 @@ ExprPtr isMissing(const Value &value) {
 ExprPtr isText(const Value &value) {
   return ir::attempt(ir::coalesce(hasType(value, [](Type type) { return type == String; }), boolean(false)),
                      boolean(false));
+}
+
+Value ifNotAvailable(In in) {
+  Value value = in.values[0];
+  if (!areAlike(value, in.values[1]))
+    return choice(isMissing(value), in.values[1], value);
+  value.expr = ir::coalesce(value.expr, in.values[1].expr);
+  return value;
 }
 
 Value choose(In in) {
@@ -153,6 +172,23 @@ ExprPtr extreme(std::string_view yields, const ExprPtr &a, const ExprPtr &b) {
   return ir::ifElse(call(yields, {call("compare_big_number", {a, b})}), b, a);
 }
 
+ExprPtr decimalLogarithm(Args a) {
+  const auto logarithm = [](const ExprPtr &value) { return call("decimal_of_double", {call("double_log", {value})}); };
+  return call("formula_divide", {logarithm(a[0]), logarithm(ir::number(10))});
+}
+
+ExprPtr latin1Character(Args a) {
+  const ExprPtr code =
+      ir::ifElse(call("is_equal", {call("long_shift_right", {a[0], integer(8)})}), a[0], ir::null(Integer));
+  return call("string_of_char", {required(code, "CHAR takes a code from 0 to 255")});
+}
+
+Value textOrEmpty(In in) {
+  return {forEachBranch(in.values[0], String, [](const Value &branch) {
+    return withOperands({branch.expr}, [](Args a) { return a[0]->type == String ? a[0] : ir::string(""); });
+  })};
+}
+
 std::map<std::string_view, Function> allFunctions() {
   const Function isNotAvailable{1, 1,
                                 [](In in) { return Value{ir::attempt(isMissing(in.values[0]), boolean(false))}; }};
@@ -165,7 +201,7 @@ std::map<std::string_view, Function> allFunctions() {
         [](In in) {
           return choice(in.as(Boolean, 0), in.values[1], in.values.size() > 2 ? in.values[2] : Value{boolean(false)});
         }}},
-      {"IFNA", {2, 2, [](In in) { return choice(isMissing(in.values[0]), in.values[1], in.values[0]); }}},
+      {"IFNA", {2, 2, ifNotAvailable}},
       {"CHOOSE", {2, many, choose}},
       {"AND", junction(false)},
       {"OR", junction(true)},
@@ -174,6 +210,7 @@ std::map<std::string_view, Function> allFunctions() {
       {"TRUE", strict({}, [](Args) { return boolean(true); })},
       {"FALSE", strict({}, [](Args) { return boolean(false); })},
       {"IN", {2, many, isAmong}},
+      {"EQUALS", {2, 2, isAmong}},
 
       // Information.
       {"NA", strict({}, [](Args) { return ir::null(String); })},
@@ -188,6 +225,8 @@ std::map<std::string_view, Function> allFunctions() {
       {"ISNUMBER", {1, 1, [](In in) { return Value{hasType(in.values[0], isNumeric)}; }}},
       {"ISTEXT", {1, 1, [](In in) { return Value{isText(in.values[0])}; }}},
       {"ISNONTEXT", {1, 1, [](In in) { return Value{ir::logicalNot(isText(in.values[0]))}; }}},
+      {"ISLOGICAL",
+       {1, 1, [](In in) { return Value{hasType(in.values[0], [](Type type) { return type == Boolean; })}; }}},
       {"ISODD", strict({Integer}, isOdd)},
       {"ISEVEN", strict({Integer}, [](Args a) { return ir::logicalNot(isOdd(a)); })},
 
@@ -207,7 +246,7 @@ std::map<std::string_view, Function> allFunctions() {
       {"SQRT", real("square_root")},
       {"EXP", real("double_exp")},
       {"LN", real("double_log")},
-      {"LOG10", real("double_log10")},
+      {"LOG10", strict({Number}, decimalLogarithm)},
       {"SIN", real("double_sin")},
       {"COS", real("double_cos")},
       {"ASIN", real("double_asin")},
@@ -218,6 +257,8 @@ std::map<std::string_view, Function> allFunctions() {
       {"CONCATENATE", strict(
                           {String}, [](Args a) { return ir::concat(a); }, 0, true)},
       {"TEXT", {1, 2, text}},
+      {"T", {1, 1, textOrEmpty}},
+      {"CHAR", strict({Integer}, latin1Character)},
       {"LEN", direct({String}, "text_length")},
       {"UPPER", direct({String}, "upper_case")},
       {"LOWER", direct({String}, "lower_case")},

@@ -383,8 +383,9 @@ ExprPtr equalsMethod(const SourceText &source, const Value &receiver, const Valu
       });
     if (receiver.kind == Date && other.kind == Timestamp)
       return equals(source, Date, self, call("timestamp_to_date", {other.expr}));
-    source.step.warn(source.where,
-                     rt::cat("a ", receiver.typeName(), " never equals a value of the type ", other.typeName()));
+    if (other.kind != Null)
+      source.step.warn(source.where,
+                       rt::cat("a ", receiver.typeName(), " never equals a value of the type ", other.typeName()));
     return ir::isNull(self);
   });
 }

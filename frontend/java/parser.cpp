@@ -278,44 +278,4 @@ private:
 
 Value parse(SourceText &source, const Rows &rows) { return Parser(source, rows).whole(); }
 
-ExprPtr format(const SourceText &source, std::string_view pattern, const Values &arguments) {
-  SourceText text(source.step, source.where, pattern);
-  std::vector<ExprPtr> pieces;
-  for (size_t next = 0; pieces.push_back(ir::string(text.take(text.rest.find('%')))), text.accept("%");) {
-    const std::string_view flags = text.takeWhile([](char c) { return c == '-' || c == '0' || c == ','; });
-    const int64_t width = rt::toInteger(text.takeWhile(SourceText::isDigit)).value_or(0);
-    const bool hasPrecision = text.rest.starts_with('.') && text.accept(".");
-    const int64_t decimals = hasPrecision ? rt::toInteger(text.takeWhile(SourceText::isDigit)).value_or(-1) : 6;
-    const std::string_view letter = text.take(1);
-    if (letter == "%" || letter == "n") {
-      pieces.push_back(ir::string(letter == "%" ? "%" : "\n"));
-      continue;
-    }
-    if (next == arguments.size())
-      source.where.fail(rt::cat("the format ", rt::quote(pattern), " has too few arguments"));
-    const Value &value = arguments[next++];
-    const std::string whole = flags.find(',') == std::string_view::npos ? "0" : "#,##0";
-    ExprPtr piece;
-    if (letter == "s" && !hasPrecision) {
-      piece = textOf(source, value);
-    } else if (letter == "d" && value.isIntegral() && !hasPrecision) {
-      piece = formatNumeric(source.step, value.expr, {.mask = whole});
-    } else if (letter == "f" && (value.kind == Double || value.kind == BigDecimal) && decimals >= 0 && decimals < 100) {
-      // Unlike a mask, this rounds a half up.
-      const ExprPtr rounded =
-          ir::call(value.kind == Double ? "round_number" : "set_scale",
-                   {value.expr, ir::integer(decimals), staticField(source, "RoundingMode", "HALF_UP").expr});
-      piece =
-          formatNumeric(source.step, rounded, {.mask = decimals ? whole + "." + std::string(decimals, '0') : whole});
-      // A null is text, which the precision cuts.
-      piece = ir::coalesce(piece, ir::string(std::string_view("null").substr(0, hasPrecision ? decimals : 4)));
-    } else {
-      source.notSupported(rt::cat("the format ", rt::quote(pattern), " for ", value.typeName()));
-    }
-    pieces.push_back(
-        ir::call("string_justify", {ir::coalesce(piece, ir::string("null")), ir::integer(width), ir::string(flags)}));
-  }
-  return ir::concat(std::move(pieces));
-}
-
 } // namespace ktrc::frontend::java

@@ -61,6 +61,12 @@ static std::optional<int64_t> readIsoTime(Text text) {
   return daysFromCivil(date) * millisecondsPerDay + ((at(11) * 60 + at(14)) * 60 + at(17)) * millisecondsPerSecond;
 }
 
+/// Whether some locale might read the text as a number, a date or a time. A code such as "A1" is none.
+static bool mayBeLocalNumber(Text text) {
+  const bool hasLetter = std::ranges::any_of(text, [](char c) { return isAsciiByte(c) && isLetter(c); });
+  return text.find_first_of("0123456789") != Text::npos && (!hasLetter || text.find_first_of(" :-.") != Text::npos);
+}
+
 static Failed failRange(Frame &frame, int64_t start, int64_t count) {
   return start < 1 ? frame.fail("the position ", start, " is below 1")
                    : frame.fail("the count ", count, " is negative");
@@ -91,7 +97,7 @@ Checked<std::optional<BigNumber>> formulaNumberOfText(Frame &frame, Text text) {
     return number;
   if (const std::optional<int64_t> wall = readIsoTime(text))
     return formulaSerial(frame, *wall, true);
-  if (text.find_first_of("0123456789") == Text::npos)
+  if (!mayBeLocalNumber(text))
     return std::nullopt;
   return frame.fail(quote(text), " is neither a plain number nor a date as yyyy-MM-dd");
 }

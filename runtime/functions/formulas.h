@@ -21,7 +21,7 @@ KTRC_FUNCTION Checked<BigNumber> formulaDivide(Frame &frame, BigNumber a, BigNum
 KTRC_FUNCTION Checked<BigNumber> formulaModulo(Frame &frame, BigNumber a, BigNumber b);
 /// Rounds down, but not a value that only the rounding of a quotient keeps from being whole.
 KTRC_FUNCTION BigNumber formulaFloor(Frame &frame, BigNumber value);
-/// Reads a plain decimal, or an ISO date as its serial number. Text without digits gives null, and any other fails.
+/// Reads a plain decimal, or an ISO date as its serial number. Other forms of these fail, and other text gives null.
 KTRC_FUNCTION Checked<std::optional<BigNumber>> formulaNumberOfText(Frame &frame, Text text);
 
 KTRC_FUNCTION BigNumber formulaSerial(Frame &frame, int64_t wall, bool withTime);
