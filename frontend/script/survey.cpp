@@ -107,6 +107,33 @@ bool Script::uses(std::string_view name) const {
 
 bool Script::mentions(std::string_view name) const { return std::ranges::count(tokens_, name, &Token::text) > 0; }
 
+std::string Script::program() const {
+  std::string result;
+  const char *copied = text().data();
+  const auto replace = [&](size_t index, std::string_view by) {
+    result.append(copied, tokens_[index].text.begin()).append(by);
+    copied = tokens_[index].text.end();
+  };
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const size_t name = i + (is(i + 3, "var") ? 4 : 3);
+    if (!reads(i, {"for", "each", "("}) || !is(name + 1, "in"))
+      continue;
+    size_t close = name + 2;
+    for (int depth = 0; close < tokens_.size() && (depth > 0 || !is(close, ")")); ++close)
+      depth += static_cast<int>(is(close, "(")) - static_cast<int>(is(close, ")"));
+    if (close == tokens_.size())
+      break;
+    const std::string rest = rt::cat("$rest", i);
+    replace(i + 1, "");
+    if (!is(name - 1, "var"))
+      replace(name, "var");
+    replace(name + 1, rt::cat(is(name - 1, "var") ? ", " : "", rest, " = $valuesInReverse("));
+    replace(close, rt::cat("); ", rest, ".length && (", tokens_[name].text, " = ", rest, ".pop(), true);)"));
+    i = close;
+  }
+  return tokens_.empty() ? "" : result.append(copied, text().data() + text().size());
+}
+
 void Script::addDefinitions(Names &names) const {
   for (size_t i = 0; i < tokens_.size(); ++i)
     if (isAny(i - 1, "function var") || isAny(i + 1, "= :") ||
@@ -140,8 +167,6 @@ void Script::check(const Names &defined, bool checksMethods) const {
       fail(tokens_[i].line, rt::cat(what..., " is not supported in a script"), rt::StepUnavailable);
     };
     const std::string_view name = tokens_[i].text;
-    if (reads(i, {"for", "each"}))
-      refuse("'for each'");
     if (is(i, "@") || (is(i, "<") && isAny(i - 1, "= ( , return")))
       refuse("XML (E4X)");
     if (tokens_[i].kind != Token::Name || defined.contains(name))
@@ -164,7 +189,8 @@ void Script::check(const Names &defined, bool checksMethods) const {
     }
   }
 
-  if (const std::optional<std::string> problem = engine.attempt([&] { engine.compile(text(), "checked"); })) {
+  const std::string standard = program();
+  if (const std::optional<std::string> problem = engine.attempt([&] { engine.compile(standard, "checked"); })) {
     // The message ends with "(line N)" or "(line N, end of input)".
     const size_t place = problem->rfind(" (line ");
     const int line = place == npos ? 1 : static_cast<int>(std::strtol(problem->c_str() + place + 7, nullptr, 10));

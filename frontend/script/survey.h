@@ -24,6 +24,8 @@ public:
   explicit Script(Xml element = {});
 
   const std::string &text() const { return element_.text(); }
+  /// The text in standard JavaScript, line for line: Rhino's `for each` becomes a plain loop. Empty without tokens.
+  std::string program() const;
   const std::vector<Token> &tokens() const { return tokens_; }
   /// Whether the name occurs other than as a member.
   bool uses(std::string_view name) const;

@@ -53,7 +53,7 @@ Scripts::Scripts(const Step &step) {
   for (Xml tab : others)
     if (const std::string &name = tab["jsScript_name"].text(); mention(name) || use({"LoadScriptFromTab"})) {
       all.emplace_back(tab["jsScript_script"]);
-      tabs.push({{"name", name}, {"script", tab["jsScript_script"].text()}});
+      tabs.push({{"name", name}, {"script", all.back().program()}});
     }
 }
 
@@ -206,9 +206,9 @@ void interpret(Step &step, Rows &rows) {
                           scripts.mention("getOutputRowMeta");
   const bool readsLastMatch = scripts.any([](const Script &script) { return script.contains({"RegExp", "."}); });
   Call call(step, "interpret_script",
-            {{"transform", scripts.transform.text()},
-             {"start", scripts.start.tokens().empty() ? "" : scripts.start.text()},
-             {"end", scripts.end.tokens().empty() ? "" : scripts.end.text()},
+            {{"transform", scripts.transform.program()},
+             {"start", scripts.start.program()},
+             {"end", scripts.end.program()},
              {"tabs", scripts.tabs},
              {"inputs", inputs},
              {"outputs", outputs},

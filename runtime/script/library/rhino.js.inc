@@ -21,26 +21,32 @@ function notSupported(what) { fail(what + ' is not supported'); }
 function repeat(text, count) { return count > 0 ? new Array(Math.ceil(count) + 1).join(text) : ''; }
 function truncate(number) { return (number < 0 ? Math.ceil(number) : Math.floor(number)) || 0; }
 
-each('startsWith endsWith includes repeat codePointAt', function (name) { delete String.prototype[name]; });
+each('startsWith endsWith includes repeat codePointAt', function(name) { delete String.prototype[name]; });
 define(String.prototype, {
-  equals: function (other) { return String(this) === String(other); },
-  equalsIgnoreCase: function (other) { return native.fold(String(this)) === native.fold(String(other)); },
-  toUpperCase: function () { return native.upper(String(this)); },
-  toLowerCase: function () { return native.lower(String(this)); },
-  trimLeft: function () { return String(this).replace(/^\s+/, ''); },
-  trimRight: function () { return String(this).replace(/\s+$/, ''); }
+  equals: function(other) { return String(this) === String(other); },
+  equalsIgnoreCase: function(other) { return native.fold(String(this)) === native.fold(String(other)); },
+  toUpperCase: function() { return native.upper(String(this)); },
+  toLowerCase: function() { return native.lower(String(this)); },
+  trimLeft: function() { return String(this).replace(/^\s+/, ''); },
+  trimRight: function() { return String(this).replace(/\s+$/, ''); }
 });
 
 var fromCodePoints = String.fromCharCode;
 define(String, {
-  fromCharCode: function () {
-    return fromCodePoints.apply(null, Array.prototype.map.call(arguments, function (code) { return code & 0xffff; }));
+  fromCharCode: function() {
+    return fromCodePoints.apply(null, Array.prototype.map.call(arguments, function(code) { return code & 0xffff; }));
   }
 });
 
 define(global, {
+  // The compiler writes `for each` as a loop that pops these.
+  $valuesInReverse: function(object) {
+    var values = [];
+    for (var key in object) values.push(object[key]);
+    return values.reverse();
+  },
   parseFloat: native.parseFloat,
-  parseInt: function (text, radix) {
+  parseInt: function(text, radix) {
     radix |= 0;
     return radix === 0 || radix === 10 ? native.parseInt(String(text), radix === 10) : standardParseInt(text, radix);
   }
@@ -49,10 +55,10 @@ define(global, {
 // Duktape rounds the shortest digits, where the standard rounds the exact value.
 var HALF_UP = 4, standardToFixed = Number.prototype.toFixed, standardToPrecision = Number.prototype.toPrecision;
 define(Number.prototype, {
-  toFixed: function (decimals) {
+  toFixed: function(decimals) {
     return decimals < 0 || decimals > 20 ? standardToFixed.call(this, decimals) : native.toFixed(+this, decimals);
   },
-  toPrecision: function (digits) {
+  toPrecision: function(digits) {
     if (!isFinite(this) || !(digits >= 1 && digits <= 15)) return standardToPrecision.apply(this, arguments);
     return standardToPrecision.call(+native.bigRound(native.bigExactly(+this), digits, HALF_UP), digits);
   }
@@ -62,11 +68,11 @@ define(Number.prototype, {
 var unstableSort = Array.prototype.sort;
 function compareAsText(a, b) { return (a = String(a)) < (b = String(b)) ? -1 : +(a > b); }
 define(Array.prototype, {
-  sort: function (compare) {
+  sort: function(compare) {
     var items = Array.prototype.slice.call(this), order = [], i;
     compare = compare || compareAsText;
     for (i = 0; i < items.length; i++) order[i] = i;
-    unstableSort.call(order, function (a, b) {
+    unstableSort.call(order, function(a, b) {
       var x = items[a], y = items[b];
       if (a === b) return 0;
       if (x === undefined || y === undefined) return (x === undefined) - (y === undefined) || a - b;
@@ -96,12 +102,12 @@ function trackLastMatch() {
   }
   remember(/^/.exec(''));
   define(RegExp.prototype, {
-    exec: function (text) { return remember(exec.call(this, text)); },
-    test: function (text) { return this.exec(text) !== null; }
+    exec: function(text) { return remember(exec.call(this, text)); },
+    test: function(text) { return this.exec(text) !== null; }
   });
   define(String.prototype, {
-    match: function (pattern) { return rememberLast(this, new RegExp(pattern)), match.call(this, pattern); },
-    replace: function (pattern, by) { return rememberLast(this, pattern), replace.call(this, pattern, by); }
+    match: function(pattern) { return rememberLast(this, new RegExp(pattern)), match.call(this, pattern); },
+    replace: function(pattern, by) { return rememberLast(this, pattern), replace.call(this, pattern, by); }
   });
 }
 
@@ -118,24 +124,29 @@ function parseDate(text) {
   text = String(text);
   if (/^\d{4}-\d\d(-\d\d)?(T.*)?$/.test(text)) return standardParseDate(text);
   var year, month, day, clock = [0, 0, 0], offset, valid = true;
-  var rest = text.toLowerCase().replace(/\(.*?\)/g, ' ').replace(/(\d+):(\d+)(?::(\d+))?/, function (all, h, m, s) {
-    return clock = [+h, +m, +s || 0], ' ';
-  }).replace(/(\d+)\/(\d+)\/(\d+)/, function (all, a, b, c) {
-    if (a >= 70) year = +a, month = b - 1, day = +c;
-    else year = +c, month = a - 1, day = +b;
-    return ' ';
-  }).replace(/[a-z]+|[-+]?\d+/g, function (word) {
-    var named = word.length < 2 ? -1 : MONTHS.map(function (name) { return name.indexOf(word); }).indexOf(0);
-    if (/^[-+]/.test(word) && year === undefined && offset === undefined) valid = false;
-    else if (/^[-+]/.test(word)) offset = Math.abs(word) < 24 ? word * 60 : truncate(word / 100) * 60 + word % 100;
-    else if (word >= 0 && word < 70 && day === undefined) day = +word;
-    else if (word >= 0 && year === undefined) year = +word;
-    else if (word === 'am' || word === 'pm') clock[0] = clock[0] % 12 + (word === 'pm' ? 12 : 0);
-    else if (ZONE_HOURS.hasOwnProperty(word)) offset = ZONE_HOURS[word] * 60;
-    else if (named >= 0) month = named;
-    else if (!/^(mo|tu|we|th|fr|sa|su)/.test(word)) valid = false;
-    return '';
-  });
+  var rest = text.toLowerCase()
+                 .replace(/\(.*?\)/g, ' ')
+                 .replace(/(\d+):(\d+)(?::(\d+))?/, function(all, h, m, s) { return clock = [+h, +m, +s || 0], ' '; })
+                 .replace(/(\d+)\/(\d+)\/(\d+)/,
+                          function(all, a, b, c) {
+                            if (a >= 70) year = +a, month = b - 1, day = +c;
+                            else year = +c, month = a - 1, day = +b;
+                            return ' ';
+                          })
+                 .replace(/[a-z]+|[-+]?\d+/g, function(word) {
+                   var named =
+                       word.length < 2 ? -1 : MONTHS.map(function(name) { return name.indexOf(word); }).indexOf(0);
+                   if (/^[-+]/.test(word) && year === undefined && offset === undefined) valid = false;
+                   else if (/^[-+]/.test(word))
+                     offset = Math.abs(word) < 24 ? word * 60 : truncate(word / 100) * 60 + word % 100;
+                   else if (word >= 0 && word < 70 && day === undefined) day = +word;
+                   else if (word >= 0 && year === undefined) year = +word;
+                   else if (word === 'am' || word === 'pm') clock[0] = clock[0] % 12 + (word === 'pm' ? 12 : 0);
+                   else if (ZONE_HOURS.hasOwnProperty(word)) offset = ZONE_HOURS[word] * 60;
+                   else if (named >= 0) month = named;
+                   else if (!/^(mo|tu|we|th|fr|sa|su)/.test(word)) valid = false;
+                   return '';
+                 });
   var wall = valid && /^[\s,]*$/.test(rest) ? UtcDate.UTC(year, month, day, clock[0], clock[1], clock[2]) : NaN;
   return offset === undefined ? fromWallTime(wall) : wall - offset * 60000;
 }
@@ -151,30 +162,31 @@ Date.prototype = define(dates, {constructor: Date});
 define(global, {Date: define(Date, {UTC: UtcDate.UTC, now: UtcDate.now, parse: parseDate})});
 
 var scratchDate = new UtcDate(0);
-each('FullYear Month Date Day Hours Minutes Seconds Milliseconds', function (part) {
+each('FullYear Month Date Day Hours Minutes Seconds Milliseconds', function(part) {
   var get = dates['getUTC' + part], set = dates['setUTC' + part];
-  dates['get' + part] = function () {
+  dates['get' + part] = function() {
     setTime.call(scratchDate, wallTime(getTime.call(this)));
     return get.call(scratchDate);
   };
-  if (set) dates['set' + part] = function () {
-    return setTime.call(this, fromWallTime(set.apply(new UtcDate(wallTime(getTime.call(this))), arguments)));
-  };
+  if (set)
+    dates['set' + part] = function() {
+      return setTime.call(this, fromWallTime(set.apply(new UtcDate(wallTime(getTime.call(this))), arguments)));
+    };
 });
 function printsAs(mask) {
-  return function () { return englishDate(getTime.call(this), mask).replace('GMT+0000', 'GMT-0000'); };
+  return function() { return englishDate(getTime.call(this), mask).replace('GMT+0000', 'GMT-0000'); };
 }
 define(dates, {
-  getYear: function () { return this.getFullYear() - 1900; },
-  setYear: function (year) { return this.setFullYear(year >= 0 && year <= 99 ? 1900 + +year : year); },
-  getTimezoneOffset: function () { return (getTime.call(this) - wallTime(getTime.call(this))) / 60000; },
+  getYear: function() { return this.getFullYear() - 1900; },
+  setYear: function(year) { return this.setFullYear(year >= 0 && year <= 99 ? 1900 + +year : year); },
+  getTimezoneOffset: function() { return (getTime.call(this) - wallTime(getTime.call(this))) / 60000; },
   toString: printsAs("EEE MMM dd yyyy HH:mm:ss 'GMT'Z (zzz)"),
   toDateString: printsAs('EEE MMM dd yyyy'),
   toTimeString: printsAs("HH:mm:ss 'GMT'Z (zzz)"),
-  toLocaleString: function () { return this.toLocaleDateString() + ' ' + this.toLocaleTimeString(); },
-  toLocaleDateString: function () { return formatDate(this, inEnglish('MMMM d, yyyy')); },
-  toLocaleTimeString: function () { return formatDate(this, inEnglish('h:mm:ss a z')); },
-  toUTCString: function () { return native.formatDate(+this, "EEE, dd MMM yyyy HH:mm:ss 'GMT'", 'en', 'GMT'); }
+  toLocaleString: function() { return this.toLocaleDateString() + ' ' + this.toLocaleTimeString(); },
+  toLocaleDateString: function() { return formatDate(this, inEnglish('MMMM d, yyyy')); },
+  toLocaleTimeString: function() { return formatDate(this, inEnglish('h:mm:ss a z')); },
+  toUTCString: function() { return native.formatDate(+this, "EEE, dd MMM yyyy HH:mm:ss 'GMT'", 'en', 'GMT'); }
 });
 dates.toGMTString = dates.toUTCString;
 
@@ -183,5 +195,7 @@ function inEnglish(mask) {
   return /^en(_US)?$/.test(step.locale) ? mask : notSupported('a date without a mask in the locale ' + step.locale);
 }
 function timeOf(date) { return date instanceof Date ? getTime.call(date) : fail("'" + date + "' is not a date"); }
-function formatDate(date, mask, locale, zone) { return native.formatDate(timeOf(date), mask, locale || 'run', zone || ''); }
+function formatDate(date, mask, locale, zone) {
+  return native.formatDate(timeOf(date), mask, locale || 'run', zone || '');
+}
 )js"
