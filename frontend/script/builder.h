@@ -36,6 +36,9 @@ struct Value {
 /// Collects the assignments of one map. Every branch of the script is in it, and `guard` disarms those not taken.
 class Builder {
 public:
+  explicit Builder(const Step &step) : step(step) {}
+
+  const Step &step;
   Assignments work;
   /// Whether the row reaches the code that is being compiled. Nothing if all rows do.
   ExprPtr guard;
@@ -76,6 +79,7 @@ private:
   Value join(const Value &a, const Value &b);
   /// Fails the row if the value is null.
   Value dereference(Value self, std::string_view member);
+  std::optional<Value> pdiFunction(std::string_view name, const Value &first, std::span<const Value> rest);
   std::optional<Value> stringMethod(const Value &self, std::string_view name, std::span<const Value> arguments);
 };
 

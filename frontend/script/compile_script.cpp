@@ -29,8 +29,8 @@ Node parseRowScript(const Step &step) {
   return parse(source);
 }
 
-Value readField(const Step &step, Builder &builder, const Column &column) {
-  const ExprPtr value = valueOf(step, column);
+Value readField(Builder &builder, const Column &column) {
+  const ExprPtr value = valueOf(builder.step, column);
   switch (column.type) {
   case Type::Boolean:
     return {Value::Boolean, value, true};
@@ -71,14 +71,14 @@ bool canFail(const Assignments &work) {
 void compile(Step &step, Rows &rows) {
   const Node script = parseRowScript(step);
   const std::vector<Xml> fields = step["fields"].all("field");
-  Builder builder;
+  Builder builder(step);
   Evaluator evaluator(builder, script);
   for (const Column &column : rows.columns) {
     if (!evaluator.mentions(column.name))
       continue;
     if (column.name == "row" || column.name == "rowMeta")
       builder.decline(cat("a field named '", column.name, "'"));
-    evaluator.define(column.name, builder.share(readField(step, builder, column), column.name));
+    evaluator.define(column.name, builder.share(readField(builder, column), column.name));
   }
   evaluator.run();
   builder.line = 0;

@@ -1,7 +1,10 @@
 // The functions, methods and constants that a compiled script may use.
 #include "frontend/script/builder.h"
 #include "frontend/values/convert.h"
+#include "frontend/values/dates.h"
+#include "runtime/base/error.h"
 #include "runtime/base/strings.h"
+#include "runtime/regex/regex.h"
 
 #include <cmath>
 #include <map>
@@ -80,26 +83,74 @@ Value Builder::function(Text name, std::span<const Value> arguments) {
       return boolean(call(name == "isNaN" ? "ecma_is_nan" : "ecma_is_finite", {toNumber(first)}));
   }
 
-  // PDI's own. They give null or NaN for null, and each has its own way with undefined.
-  if (first.kind == Value::String || first.kind == Value::Number) {
-    const auto text = [&](ExprPtr expr) { return Value{Value::String, std::move(expr), first.nullable, first.split}; };
-    if (count == 1 && (name == "abs" || name == "floor" || name == "ceil"))
-      return number(call(ofNumber.at(cat("Math.", name)), {ir::coalesce(numberOrNull(first), ir::number(NAN))}));
-    if (count == 1 && (name == "upper" || name == "lower"))
-      return text(call(cat(name, "_case"), {textOrNull(first)}));
-    if (count == 1 && name == "trim")
-      return text(trimmed(textOrNull(first), Trim::Both));
-    if (name == "substr" && (count == 2 || count == 3)) {
-      const ExprPtr size = count == 3 ? toNumber(arguments[2]) : ir::number(INFINITY);
-      const ExprPtr part = call("ecma_strict_substr", {textOrNull(first), toNumber(arguments[1]), size});
-      return {Value::String, share(part), first.nullable, true};
-    }
-    if (name == "getVariable" && count == 2 && isLiteral(first, Value::String)) {
-      const ExprPtr value = call("value_of_variable", {ir::options({{"name", first.expr->text}})});
-      return {Value::String, ir::coalesce(value, toString(arguments[1])), false, arguments[1].split};
-    }
+  try {
+    if (const auto result = count ? pdiFunction(name, first, arguments.subspan(1)) : std::nullopt)
+      return *result;
+  } catch (const rt::Error &) {
+    decline(cat("a malformed argument of ", name));
   }
   decline(cat("this call of ", name));
+}
+
+/// Most give null or NaN for null. Each has its own way with undefined, which is left to the interpreter.
+std::optional<Value> Builder::pdiFunction(Text name, const Value &first, std::span<const Value> rest) {
+  static const Functions ofNumber = {{"abs", "abs_number"}, {"floor", "floor_number"}, {"ceil", "ceiling_number"}};
+  const auto result = [&](Value::Kind kind, ExprPtr expr) {
+    return Value{kind, share(std::move(expr)), first.nullable, first.split && kind == Value::String};
+  };
+  const auto orNan = [](ExprPtr expr) { return number(ir::coalesce(std::move(expr), ir::number(NAN))); };
+  const auto isText = [&](size_t index) { return isLiteral(rest[index], Value::String); };
+  const size_t count = rest.size() + 1;
+
+  if (count == 2 && isText(0) && !rest[0].expr->text.empty()) {
+    const Format format{.mask = rest[0].expr->text, .lenientDate = true};
+    if (name == "date2str" && first.kind == Value::Date)
+      return result(Value::String, formatDate(step, first.expr, format));
+    if (name == "str2date" && first.kind == Value::String && !first.split)
+      return result(Value::Date, parseDate(step, first.expr, Type::Date, format));
+    if (name == "num2str" && first.kind == Value::Number) {
+      const ExprPtr value = share(first.expr);
+      failIf(ir::coalesce(call("ecma_is_nan", {value}), ir::boolean(false)),
+             {Value::String, ir::string("'NaN' is not a number")});
+      return result(Value::String, formatNumeric(step, value, format));
+    }
+  }
+  if (first.kind != Value::String && first.kind != Value::Number)
+    return std::nullopt;
+
+  if (count == 1) {
+    if (ofNumber.contains(name))
+      return orNan(call(ofNumber.at(name), {numberOrNull(first)}));
+    if (name == "trunc")
+      return result(Value::Number, call("floor_number", {numberOrNull(first)}));
+    if (name == "isNum")
+      return result(Value::Boolean, ir::logicalNot(call("ecma_is_nan", {numberOrNull(first)})));
+    if (name == "isEmpty")
+      return boolean(call("same_text", {textOrNull(first), ir::string("")}));
+    if (name == "upper" || name == "lower")
+      return result(Value::String, call(cat(name, "_case"), {textOrNull(first)}));
+    if (name == "trim")
+      return result(Value::String, trimmed(textOrNull(first), Trim::Both));
+  }
+  if (name == "substr" && (count == 2 || count == 3)) {
+    const ExprPtr size = count == 3 ? toNumber(rest[1]) : ir::number(INFINITY);
+    const ExprPtr part = call("ecma_strict_substr", {textOrNull(first), toNumber(rest[0]), size});
+    return Value{Value::String, share(part), first.nullable, true};
+  }
+  if (name == "indexOf" && count == 2 && rest[0].kind == Value::String)
+    return number(
+        ir::coalesce(call("ecma_index_of", {textOrNull(first), rest[0].expr, ir::number(0)}), ir::number(-1)));
+  if (name == "replace" && count == 3 && isText(0) && isText(1) && !first.split) {
+    const std::string &pattern = rest[0].expr->text;
+    rt::Regex::cached(pattern);
+    return result(Value::String,
+                  call("regex_replace_groups", {textOrNull(first), rest[1].expr, ir::options({{"pattern", pattern}})}));
+  }
+  if (name == "getVariable" && count == 2 && isLiteral(first, Value::String)) {
+    const ExprPtr value = call("value_of_variable", {ir::options({{"name", first.expr->text}})});
+    return Value{Value::String, ir::coalesce(value, toString(rest[0])), false, rest[0].split};
+  }
+  return std::nullopt;
 }
 
 Value Builder::dereference(Value self, Text member) {
@@ -157,6 +208,9 @@ std::optional<Value> Builder::stringMethod(const Value &self, Text name, std::sp
     return number(call("ecma_last_index_of", {self.expr, toString(arguments[0])}));
   if (name == "equals" && count == 1)
     return binary("===", {Value::String, self.expr}, {Value::String, toString(arguments[0])});
+  if (name == "equalsIgnoreCase" && count == 1)
+    return binary("===", {Value::String, call("folded_case", {self.expr})},
+                  {Value::String, call("folded_case", {toString(arguments[0])})});
   if (name == "concat") {
     Value joined = self;
     for (const Value &next : arguments)
