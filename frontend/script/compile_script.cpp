@@ -70,7 +70,6 @@ bool canFail(const Assignments &work) {
 
 void compile(Step &step, Rows &rows) {
   const Node script = parseRowScript(step);
-  const std::vector<Xml> fields = step["fields"].all("field");
   Builder builder(step);
   Evaluator evaluator(builder, script);
   for (const Column &column : rows.columns) {
@@ -91,14 +90,13 @@ void compile(Step &step, Rows &rows) {
 
   Assignments conversions;
   Rows result = rows;
-  for (const Xml field : fields) {
-    const std::optional<Type> type = readType(step, field["type"]);
-    if (!type)
-      builder.decline("a field without a type");
-    const std::string name = field["rename"].textOr(field["name"].text());
-    const ExprPtr value = toField(builder, evaluator.read(field["name"].text()), *type);
-    Column column{name, *type, defaultFormat(step, *type), conversions.define(name, ir::blame(value, name))};
-    result.append(column); // DECLARE
+  const std::vector<std::string> variables = declareFields(step, result);
+  for (size_t i = 0; i < variables.size(); ++i) {
+    if (variables[i].empty())
+      continue;
+    Column &column = result.columns[i];
+    const ExprPtr value = toField(builder, evaluator.read(variables[i]), column.type);
+    setValue(column, conversions.define(column.name, ir::blame(value, column.name)));
   }
   // The description of a rejected row is the interpreter's to word.
   if (step.hasErrorHop() && (canFail(builder.work) || canFail(conversions)))
@@ -114,12 +112,37 @@ void compile(Step &step, Rows &rows) {
 } // namespace
 } // namespace script
 
+std::vector<std::string> declareFields(const Step &step, Rows &rows) {
+  std::vector<std::string> variables(rows.columns.size());
+  for (Xml field : step["fields"].all("field")) {
+    const std::string &name = field["name"].text();
+    if (name.empty())
+      field.fail("a field of the script has no name", rt::ProcessingFailed);
+    const std::optional<Type> type = readType(step, field["type"]);
+    if (!type)
+      field.fail(rt::cat("the field ", rt::quote(name), " has no type"), rt::ProcessingFailed);
+    size_t index = rows.columns.size();
+    if (field["replace"].flag()) {
+      const Xml target = rows.find(name) || field["rename"].text().empty() ? field["name"] : field["rename"];
+      index = rows.require(target.text(), target);
+      rows.columns[index].type = *type;
+    } else {
+      rows.append({field["rename"].textOr(name), *type, defaultFormat(step, *type)});
+      variables.emplace_back();
+    }
+    rows.columns[index].format.length = static_cast<int>(field["length"].integer(-1));
+    rows.columns[index].format.precision = static_cast<int>(field["precision"].integer(-1));
+    variables[index] = name;
+  }
+  return variables;
+}
+
 bool compileScript(Step &step, Rows &rows, std::string &whyNot) {
   try {
     script::compile(step, rows);
     return true;
   } catch (const script::Declined &declined) {
-    whyNot = declined.line ? rt::cat(declined.construct, " in line ", declined.line) : declined.construct;
+    whyNot = declined.line ? rt::cat(declined.construct, ", in line ", declined.line) : declined.construct;
     return false;
   }
 }

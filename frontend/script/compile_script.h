@@ -5,6 +5,9 @@
 
 namespace ktrc::frontend {
 
+/// Adds and retypes the columns as the step's fields say. Gives the variable that fills each column, or "".
+std::vector<std::string> declareFields(const Step &step, Rows &rows);
+
 /// Emits all the work of a ScriptValueMod step and updates `rows`. If the script is beyond the compiled subset, emits
 /// nothing and names the construct in `whyNot`.
 bool compileScript(Step &step, Rows &rows, std::string &whyNot);

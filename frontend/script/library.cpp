@@ -5,6 +5,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/strings.h"
 #include "runtime/regex/regex.h"
+#include "runtime/script/pdi_dates.h"
 
 #include <cmath>
 #include <map>
@@ -114,6 +115,20 @@ std::optional<Value> Builder::pdiFunction(Text name, const Value &first, std::sp
              {Value::String, ir::string("'NaN' is not a number")});
       return result(Value::String, formatNumeric(step, value, format));
     }
+  }
+  if (first.kind == Value::Date) {
+    const auto whole = [&](ExprPtr expr) { return orNan(call("integer_to_number", {std::move(expr)})); };
+    const auto unit = [&](size_t index) {
+      return ir::integer(static_cast<int64_t>(rt::script::dateUnitNamed(rest[index].expr->text)));
+    };
+    if (count == 1 && (name == "year" || name == "quarter" || name == "month")) {
+      const Value part = whole(call(cat("wall_", name), {wallTime(first.expr)}));
+      return name == "month" ? binary("-", part, number(ir::number(1))) : part;
+    }
+    if (name == "dateDiff" && count == 3 && rest[0].kind == Value::Date && isText(1))
+      return whole(call("script_date_diff", {first.expr, rest[0].expr, unit(1), timeZone()}));
+    if (name == "dateAdd" && count == 3 && isText(0) && rest[1].kind == Value::Number)
+      return Value{Value::Date, share(call("script_date_add", {first.expr, unit(0), rest[1].expr, timeZone()})), true};
   }
   if (first.kind != Value::String && first.kind != Value::Number)
     return std::nullopt;

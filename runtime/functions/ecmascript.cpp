@@ -2,6 +2,7 @@
 
 #include "runtime/engine/site.h"
 #include "runtime/numbers/decimal.h"
+#include "runtime/script/pdi_dates.h"
 
 #include <charconv>
 #include <cmath>
@@ -227,6 +228,19 @@ void fn::ecmaReplace(TextBuilder &out, Text text, Text sought, Text replacement)
     out.append(replacement);
     out.append(text.substr(found + sought.size()));
   }
+}
+
+Checked<Date> fn::scriptDateAdd(Frame &frame, Date date, int64_t unit, double count, const TimeZone &zone) {
+  constexpr int64_t lastTime = 8'640'000'000'000'000;
+  const auto whole = static_cast<int32_t>(std::clamp<int64_t>(ecma::toPosition(count), INT32_MIN, INT32_MAX));
+  const Date result = script::dateAdd(zone, date, static_cast<script::DateUnit>(unit), whole);
+  if (std::abs(result.milliseconds) > lastTime)
+    return frame.fail("adding ", whole, " gives a date beyond JavaScript's range");
+  return result;
+}
+
+int64_t fn::scriptDateDiff(Date from, Date to, int64_t unit, const TimeZone &zone) {
+  return script::dateDiff(zone, from, to, static_cast<script::DateUnit>(unit));
 }
 
 } // namespace ktrc::rt

@@ -5,10 +5,12 @@
 #pragma once
 
 #include "runtime/functions/text.h"
+#include "runtime/time/calendar.h"
 
 #include <algorithm>
 
 namespace ktrc::rt {
+
 namespace ecma {
 
 uint32_t wrapLarge(double value);
@@ -133,6 +135,10 @@ KTRC_FUNCTION double ecmaLastIndexOf(Text text, Text sought);
 KTRC_FUNCTION Text ecmaTrim(Text text);
 /// Replaces the first occurrence. Neither `sought` nor `replacement` holds a lone half, and `$` is not special.
 KTRC_FUNCTION void ecmaReplace(TextBuilder &out, Text text, Text sought, Text replacement);
+
+/// PDI's dateAdd and dateDiff. A unit is the number of a script::DateUnit.
+KTRC_FUNCTION Checked<Date> scriptDateAdd(Frame &frame, Date date, int64_t unit, double count, const TimeZone &zone);
+KTRC_FUNCTION int64_t scriptDateDiff(Date from, Date to, int64_t unit, const TimeZone &zone);
 
 /// Makes one character of two halves that have come together.
 KTRC_FUNCTION inline Text ecmaPairHalves(Frame &frame, Text text) {

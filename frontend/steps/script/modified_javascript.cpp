@@ -1,4 +1,5 @@
 // Modified JavaScript value, and User Defined Java Class.
+#include "frontend/script/compile_script.h"
 #include "frontend/script/survey.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
@@ -106,32 +107,6 @@ Settings localesOf(const Step &step, const Scripts &scripts) {
   return locales;
 }
 
-/// Adds and retypes the columns as the step's fields say. Gives the variable that fills each column, or "".
-std::vector<std::string> declareFields(const Step &step, Rows &rows) {
-  std::vector<std::string> variables(rows.columns.size());
-  for (Xml field : step["fields"].all("field")) {
-    const std::string &name = field["name"].text();
-    if (name.empty())
-      field.fail("a field of the script has no name", rt::ProcessingFailed);
-    const std::optional<Type> type = readType(step, field["type"]);
-    if (!type)
-      field.fail(rt::cat("the field ", rt::quote(name), " has no type"), rt::ProcessingFailed);
-    size_t index = rows.columns.size();
-    if (field["replace"].flag()) {
-      const Xml target = rows.find(name) || field["rename"].text().empty() ? field["name"] : field["rename"];
-      index = rows.require(target.text(), target);
-      rows.columns[index].type = *type;
-    } else {
-      rows.append({field["rename"].textOr(name), *type, defaultFormat(step, *type)});
-      variables.emplace_back();
-    }
-    rows.columns[index].format.length = static_cast<int>(field["length"].integer(-1));
-    rows.columns[index].format.precision = static_cast<int>(field["precision"].integer(-1));
-    variables[index] = name;
-  }
-  return variables;
-}
-
 void checkScripts(const Scripts &scripts, const Rows &rows, bool compatible) {
   Names defined;
   for (const Column &column : rows.columns)
@@ -157,7 +132,7 @@ Names visibleFields(const Scripts &scripts, const Rows &rows, const std::vector<
   return names;
 }
 
-void interpret(Step &step, Rows &rows) {
+void interpret(Step &step, Rows &rows, const std::string &whyNotCompiled) {
   const Scripts scripts(step);
   const bool compatible = step["compatible"].flag(true);
   checkScripts(scripts, rows, compatible);
@@ -206,7 +181,8 @@ void interpret(Step &step, Rows &rows) {
                           scripts.mention("getOutputRowMeta");
   const bool readsLastMatch = scripts.any([](const Script &script) { return script.contains({"RegExp", "."}); });
   Call call(step, "interpret_script",
-            {{"transform", scripts.transform.program()},
+            {{"not_compiled", whyNotCompiled},
+             {"transform", scripts.transform.program()},
              {"start", scripts.start.program()},
              {"end", scripts.end.program()},
              {"tabs", scripts.tabs},
@@ -248,7 +224,10 @@ void interpret(Step &step, Rows &rows) {
 
 void lowerModifiedJavaScript(Step &step) {
   Rows rows = step.input();
-  interpret(step, rows);
+  const bool mayCompile = !step.bindVariable("KTRC_COMPILE_SCRIPTS") || step.bindSwitch("KTRC_COMPILE_SCRIPTS");
+  std::string whyNot = "KTRC_COMPILE_SCRIPTS is off";
+  if (!mayCompile || !compileScript(step, rows, whyNot))
+    interpret(step, rows, whyNot);
   step.output(rows);
 }
 
