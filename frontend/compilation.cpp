@@ -1,5 +1,6 @@
 #include "frontend/compilation.h"
 
+#include "frontend/db/secrets.h"
 #include "frontend/lowering.h"
 #include "frontend/scopes.h"
 #include "runtime/base/files.h"
@@ -62,6 +63,10 @@ bool Compilation::lower(const std::string &path) {
         throw rt::Error("no step called ", rt::quote(tap), " runs, so it cannot be tapped",
                         ir::suggestion(tap, transformation.stepNames()));
     Lowering(*this, transformation, topScope(transformation), module.ops, nullptr).lower();
+    std::vector<Xml> roots;
+    for (const auto &[file, loaded] : transformations_)
+      roots.push_back(loaded.xml());
+    withholdStoredPasswords(*this, roots);
     recordBoundValues();
   } catch (const ir::CompileError &error) {
     report(error.diagnostic);

@@ -35,6 +35,8 @@ public:
   std::map<std::string, rt::Settings> described;
   /// The passwords in the files, by the environment variables that hand them to the program.
   rt::NameValues secrets;
+  /// The variables from which steps take passwords.
+  std::vector<std::string> secretVariables;
   ir::Module module;
   /// The steps that have the trait ChangesWorld.
   std::vector<std::string> changingSteps;

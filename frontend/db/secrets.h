@@ -47,7 +47,11 @@ inline rt::Settings secretSetting(Compilation &compilation, std::string label, c
   if (text.empty() || text == "Encrypted ")
     return {};
   const std::string variable = soleVariable(text).value_or("");
+  compilation.secretVariables.push_back(variable);
   return {{"secret", variable.empty() ? handOver(compilation, std::move(label), text) : variable}};
 }
+
+/// A parameter's default, and what a mapping passes, are compiled in. Those that are passwords are handed over instead.
+void withholdStoredPasswords(Compilation &compilation, const std::vector<Xml> &files);
 
 } // namespace ktrc::frontend

@@ -11,19 +11,6 @@ namespace {
 using rt::web::Place;
 using rt::web::Style;
 
-/// The defaults of parameters, and what a mapping passes, are compiled in. So they must not give the variable a
-/// password.
-void refuseStoredPassword(const ir::Scope *scope, const std::string &variable) {
-  if (!scope || variable.empty())
-    return;
-  const Settings &definition = scope->settings["define"][variable];
-  const std::optional<std::string> passed = soleVariable(definition["passed"].text());
-  if (!definition["value"].text().empty() || (!passed && !definition["passed"].text().empty()))
-    throw rt::Error("a password in a parameter's value is not supported; remove that value, and set ", variable,
-                    " when the program runs");
-  refuseStoredPassword(scope->parent.get(), passed.value_or(variable));
-}
-
 /// Collects the parts of a request, and reads the settings that the three steps share.
 class WebCall {
 public:
@@ -38,7 +25,6 @@ public:
           .set("silence_timeout", step["socketTimeout"].text());
     if (const std::string &user = step["httpLogin"].text(); !user.empty())
       settings.set("user", user).set("password", secret("PASSWORD", step["httpPassword"].text()));
-    refuseStoredPassword(step.lowering().scope.get(), soleVariable(step["httpPassword"].text()).value_or(""));
     readUrl();
   }
 

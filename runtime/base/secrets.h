@@ -46,8 +46,12 @@ inline std::string resolveSecret(const Settings &setting, const Variables &varia
   const std::string &name = setting["secret"].text();
   if (name.empty())
     return variables.expandFully(setting.text(), what);
-  if (const std::optional<std::string> value = variables.get(name))
-    return variables.expand(*value);
+  if (const std::optional<std::string> value = variables.get(name)) {
+    // The compiler leaves such a name in the place of a parameter's stored value.
+    const std::string text = variables.expand(*value);
+    const bool isWithheld = text.starts_with("${KTRC_") && text.ends_with('}') && !name.starts_with("KTRC_");
+    return isWithheld ? resolveSecret({{"secret", text.substr(2, text.size() - 3)}}, variables, what) : text;
+  }
   if (const char *value = std::getenv(name.c_str()))
     return variables.expand(value);
   throw MissingInput(what, " is missing; set ", name, " in the environment or in kettle.properties");
