@@ -26,7 +26,7 @@ FORMS = {
     "S": ["({S} + {X})", "({X} + {S})", "({C} ? {S} : {S})", "String({X})", "({T} || {S})", "{S}.toUpperCase()",
           "{S}.toLowerCase()", "{S}.trim()", "{S}.substring({N}, {N})", "{S}.substring({A})", "{S}.substr({N}, {N})",
           "{S}.substr({N})", "{S}.slice({N}, {N})", "{S}.charAt({N})", "{S}.concat({A}, {A})", "{S}.replace('a', 'é')",
-          "(vs.charAt(0) + vs.substring(1))", "(+{N}).toFixed(2)", "(+{N}).toFixed()", "(+{N}).toString()",
+          "(vs.charAt(0).toUpperCase() + vs.substring(1))", "(+{N}).toFixed(2)", "(+{N}).toFixed()", "(+{N}).toString()",
           "(s == null ? {S} : s.slice(1))", "describe({N})", "getVariable('WHO', {S})", "getVariable('NONE', {S})"],
     "T": ["{S}", "({C} ? {T} : null)", "({T} && {T})", "upper({T})", "lower({T})", "trim({T})", "substr({T}, 0, 2)",
           "substr({S} + 'ab', 1.5)", "replace(t, '[a-c](.)', '<$1>')", "date2str({D}, 'EEE d MMMM yy HH:mm:ss.SSS')",
