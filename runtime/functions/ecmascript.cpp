@@ -165,8 +165,10 @@ double fn::ecmaToNumber(Text text) {
   text = ecmaTrim(text);
   if (text.empty())
     return 0;
-  if (takeHexPrefix(text))
-    return leading(text, hexDigits) == text ? valueOf(text, std::chars_format::hex) : NAN;
+  // Rhino allows a sign here.
+  Text digits = text;
+  if (const double sign = takeSign(digits); takeHexPrefix(digits))
+    return leading(digits, hexDigits) == digits ? sign * valueOf(digits, std::chars_format::hex) : NAN;
   const double value = takeDecimal(text);
   return text.empty() ? value : NAN;
 }

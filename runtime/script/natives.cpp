@@ -29,6 +29,12 @@ public:
         out(frame.joined) {}
 
   Text text(int index) const { return engine.text(index); }
+  /// As text, but half a surrogate pair is kept, because the script may join it to the other half again.
+  Text textWithHalves(int index) const {
+    size_t size = 0;
+    const char *data = duk_to_lstring(context, index, &size);
+    return fn::ecmaPairHalves(frame, {data, size});
+  }
   double number(int index) const { return duk_to_number(context, index); }
   /// As Java casts a double to an int.
   int32_t integer(int index) const { return duk_to_int(context, index); }
@@ -203,7 +209,7 @@ NamedCharset charsetAt(const Call &call, int index) {
 
 template <void (*Write)(TextBuilder &, Text)>
 void edit(const Call &call) {
-  Write(call.out, call.text(0));
+  Write(call.out, call.textWithHalves(0));
   call.giveOut();
 }
 
@@ -226,7 +232,7 @@ constexpr Native natives[] = {
     {"unEscapeHtml", edit<fn::unescapeHtml>},
     {"escapeSQL", edit<fn::escapeSql>},
     {"protectXMLCDATA", edit<fn::wrapInCdata>},
-    {"trim", [](C c) { c.give(fn::trimEnd(fn::trimStart(c.text(0)))); }},
+    {"trim", [](C c) { c.give(fn::trimEnd(fn::trimStart(c.textWithHalves(0)))); }},
     {"replace", replace},
     {"split", split},
     {"matchGroups", matchGroups},

@@ -5,7 +5,7 @@ import sys
 from xml.sax.saxutils import escape
 
 STEPS, STATEMENTS, ROWS = 6, 14, 120
-TEXTS = [None, None, "a", "abc", "Abc-def", " 12 ", "12", "-0", "1e3", "0x1f", "010", "08", ".5x", "null", "straße",
+TEXTS = [None, None, "a", "abc", "Abc-def", " 12 ", "12", "-0", "1e3", "0x1f", "-0xA", "010", "08", ".5x", "null", "straße",
          "Éé\u00a0", "😀", "a😀b😁", "\ud7a3\uffee", "long " * 9]
 NUMBERS = [None, None, "0", "-0.0", "1", "2", "2.5", "-2.5", "-0.5", "0.125", "1.005", "12", "1E21", "1E-7", "3E9"]
 INTEGERS = [None, "0", "1", "2", "3", "-1", "-4", "12", "4294967297", "9007199254740992"]
@@ -26,7 +26,7 @@ FORMS = {
     "S": ["({S} + {X})", "({X} + {S})", "({C} ? {S} : {S})", "String({X})", "({T} || {S})", "{S}.toUpperCase()",
           "{S}.toLowerCase()", "{S}.trim()", "{S}.substring({N}, {N})", "{S}.substring({A})", "{S}.substr({N}, {N})",
           "{S}.substr({N})", "{S}.slice({N}, {N})", "{S}.charAt({N})", "{S}.concat({A}, {A})", "{S}.replace('a', 'é')",
-          "(vs.charAt(0).toUpperCase() + vs.substring(1))", "(+{N}).toFixed(2)", "(+{N}).toFixed()", "(+{N}).toString()",
+          "(vs.charAt(0) + vs.substring(1))", "(+{N}).toFixed(2)", "(+{N}).toFixed()", "(+{N}).toString()",
           "(s == null ? {S} : s.slice(1))", "describe({N})", "getVariable('WHO', {S})", "getVariable('NONE', {S})"],
     "T": ["{S}", "({C} ? {T} : null)", "({T} && {T})", "upper({T})", "lower({T})", "trim({T})", "substr({T}, 0, 2)",
           "substr({S} + 'ab', 1.5)", "replace(t, '[a-c](.)', '<$1>')", "date2str({D}, 'EEE d MMMM yy HH:mm:ss.SSS')",
@@ -86,7 +86,8 @@ def tags(**children):
 
 
 def script_step(name):
-    lines, fields = ["var vs = '' + s, vn = i"], ""
+    lines = ["var vs = '' + s, vn = i", f"var {name} = trim(vs.charAt(0).toUpperCase()) + vs.substring(1)"]
+    fields = tags(field=tags(name=name, type="String"))
     for index in range(STATEMENTS):
         variable = f"{name}_{index}"
         form, kind = random.choice([("{X}", "String"), ("{T}", "String"), ("{N}", "Number"), ("{B}", "Boolean"),
