@@ -15,6 +15,8 @@ struct Value {
   std::vector<Value> branches;
   /// Whether a computed Date has a time of day.
   bool hasTime = false;
+  /// Of a quotient: a quicker way to its value as a result of the type Number.
+  ExprPtr asNumber;
 };
 using Values = std::vector<Value>;
 using Exprs = std::vector<ExprPtr>;

@@ -75,7 +75,7 @@ ExprPtr isOdd(Args a) { return call("integer_to_boolean", {call("long_and", {a[0
 /// Whether one expression can stand for both.
 bool areAlike(const Value &a, const Value &b) {
   const Type type = a.expr->type;
-  return a.branches.empty() && b.branches.empty() && type == b.expr->type &&
+  return a.branches.empty() && b.branches.empty() && !a.asNumber && !b.asNumber && type == b.expr->type &&
          ((type != Boolean && type != Date) || (a.isField == b.isField && a.hasTime == b.hasTime));
 }
 
@@ -214,6 +214,7 @@ std::map<std::string_view, Function> allFunctions() {
 
       // Information.
       {"NA", strict({}, [](Args) { return ir::null(String); })},
+      {"NULL", strict({}, [](Args) { return ir::null(String); })},
       {"ISNA", isNotAvailable},
       {"ISBLANK", isNotAvailable},
       {"ISERROR", {1, 1, [](In in) { return Value{ir::attempt(isMissing(in.values[0]), boolean(true))}; }}},

@@ -152,7 +152,7 @@ ExprPtr as(const SourceText &source, Type type, const Value &value) {
 
 ExprPtr result(const SourceText &source, const Value &value, Type type) {
   return forEachBranch(value, type, [&](const Value &branch) {
-    ExprPtr expr = branch.expr;
+    ExprPtr expr = type == Type::Number && branch.asNumber ? branch.asNumber : branch.expr;
     if (expr->type == type && type != Type::BigNumber)
       return expr;
     if (expr->type == Type::Boolean)
@@ -175,15 +175,18 @@ Value binary(const SourceText &source, std::string_view sign, const Value &a, co
   const auto operand = [&](const Value &value) {
     return forEachBranch(value, Type::BigNumber, [&](const Value &branch) { return decimalOr(source, branch, zero); });
   };
-  return {withOperands({operand(a), operand(b)}, [&](const Exprs &both) {
+  const Exprs operands = {operand(a), operand(b)};
+  if (sign == "/") {
+    const auto quotient = [&](std::string_view function) {
+      return withOperands(operands, [&](const Exprs &both) { return call(function, both); });
+    };
+    return {.expr = quotient("formula_divide"), .asNumber = quotient("formula_divide_to_number")};
+  }
+  return {withOperands(operands, [&](const Exprs &both) {
     if (sign == "^")
       return call("number_to_big_number",
                   {call("double_pow", {castTo(source, Type::Number, both[0]), castTo(source, Type::Number, both[1])})});
-    return call(sign == "+"   ? "add_big_number"
-                : sign == "-" ? "subtract_big_number"
-                : sign == "*" ? "multiply_big_number"
-                              : "formula_divide",
-                both);
+    return call(sign == "+" ? "add_big_number" : sign == "-" ? "subtract_big_number" : "multiply_big_number", both);
   })};
 }
 

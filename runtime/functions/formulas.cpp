@@ -5,6 +5,8 @@
 #include "runtime/functions/text.h"
 #include "runtime/text/unicode.h"
 
+#include <cmath>
+
 namespace ktrc::rt {
 
 constexpr int64_t firstSerialDay = daysFromGregorian({1900, 1, 1});
@@ -26,6 +28,44 @@ BigNumber roundFormulaResult(TextBuilder &arena, BigNumber value) {
   // PDI takes half a unit from a negative value, and then still rounds it down.
   const BigNumber half = big::fromInteger(arena, big::sign(value) * 5, formulaResultScale + 1);
   return shortened(arena, rescaled(arena, big::add(arena, value, half), formulaResultScale, Rounding::Floor));
+}
+
+/// The unscaled value, if a double holds it exactly.
+static std::optional<int64_t> shortDigits(BigNumber value) {
+  constexpr int64_t limit = int64_t{1} << 53;
+  const __int128 digits = big::lowBits(value);
+  return big::isSmall(value) && digits > -limit && digits < limit ? std::optional<int64_t>(digits) : std::nullopt;
+}
+
+/// A quotient that soon ends, as it does if the divisor's factors other than 2 and 5 divide the dividend.
+static std::optional<BigNumber> shortQuotient(TextBuilder &arena, BigNumber a, BigNumber b) {
+  const std::optional<int64_t> dividend = shortDigits(a), divisor = shortDigits(b);
+  if (!dividend || !divisor || *divisor == 0)
+    return std::nullopt;
+  int64_t rest = *divisor, factor = 1, scale = int64_t{big::scale(a)} - big::scale(b);
+  for (; rest % 2 == 0 || rest % 5 == 0; ++scale) {
+    const int64_t part = rest % 10 == 0 ? 10 : rest % 2 == 0 ? 2 : 5;
+    rest /= part;
+    if (__builtin_mul_overflow(factor, 10 / part, &factor))
+      return std::nullopt;
+  }
+  if (*dividend % rest != 0 || scale > formulaQuotientScale || scale < -formulaQuotientScale)
+    return std::nullopt;
+  return big::fromInteger(arena, __int128{*dividend / rest} * factor, static_cast<int32_t>(scale));
+}
+
+/// Divides in doubles, where the decimal roundings cannot matter. A quotient q of whole numbers n / d is at least
+/// q / d * 2^-54 from halfway between two doubles, and those roundings move it by less than 2e-34.
+static std::optional<double> nearestQuotient(BigNumber a, BigNumber b) {
+  const std::optional<int64_t> dividend = shortDigits(a), divisor = shortDigits(b);
+  const int64_t shift = int64_t{big::scale(a)} - big::scale(b);
+  if (!dividend || !divisor || *divisor == 0 || std::abs(shift) >= std::ssize(powersOfTen))
+    return std::nullopt;
+  const double n = static_cast<double>(*dividend) * powersOfTen[std::max<int64_t>(-shift, 0)];
+  const double d = static_cast<double>(*divisor) * powersOfTen[std::max<int64_t>(shift, 0)];
+  if (std::abs(n) >= 0x1p53 || std::abs(d) >= 0x1p53 || (n != 0 && std::abs(n / d) < std::abs(d) * 1e-17))
+    return std::nullopt;
+  return n / d + 0.0;
 }
 
 static int monthLength(int64_t year, int64_t month) {
@@ -75,9 +115,18 @@ static Failed failRange(Frame &frame, int64_t start, int64_t count) {
 namespace fn {
 
 Checked<BigNumber> formulaDivide(Frame &frame, BigNumber a, BigNumber b) {
+  if (const std::optional<BigNumber> quotient = shortQuotient(frame.text, a, b))
+    return shortened(frame.text, *quotient);
   const Checked<BigNumber> quotient =
       decimalDivideToScale(frame, a, b, formulaQuotientScale, static_cast<int64_t>(Rounding::HalfUp));
   return quotient.ok ? shortened(frame.text, quotient.value) : quotient;
+}
+
+Checked<double> formulaDivideToNumber(Frame &frame, BigNumber a, BigNumber b) {
+  if (const std::optional<double> quotient = nearestQuotient(a, b))
+    return *quotient;
+  const Checked<BigNumber> quotient = formulaDivide(frame, a, b);
+  return quotient.ok ? Checked<double>(big::toNumber(formulaResult(frame, quotient.value))) : Failed();
 }
 
 Checked<BigNumber> formulaModulo(Frame &frame, BigNumber a, BigNumber b) {

@@ -17,6 +17,8 @@ KTRC_FUNCTION inline BigNumber formulaResult(Frame &frame, BigNumber value) {
   return big::scale(value) <= formulaResultScale ? value : roundFormulaResult(frame.text, value);
 }
 KTRC_FUNCTION Checked<BigNumber> formulaDivide(Frame &frame, BigNumber a, BigNumber b);
+/// The Number nearest to the formulaResult of a quotient.
+KTRC_FUNCTION Checked<double> formulaDivideToNumber(Frame &frame, BigNumber a, BigNumber b);
 /// It has the sign of `b`.
 KTRC_FUNCTION Checked<BigNumber> formulaModulo(Frame &frame, BigNumber a, BigNumber b);
 /// Rounds down, but not a value that only the rounding of a quotient keeps from being whole.
