@@ -5,6 +5,11 @@
 namespace ktrc::rt::big {
 
 BigNumber fromNumber(TextBuilder &arena, double value) {
+  // Where Java writes no exponent, a decimal of at most 15 digits that reads back as the value is its text.
+  if (const double size = __builtin_fabs(value); size == 0 || (size >= 1e-3 && size < 1e7))
+    for (int32_t decimals = 1; decimals <= 8; ++decimals)
+      if (const double digits = __builtin_rint(value * powersOfTen[decimals]); digits / powersOfTen[decimals] == value)
+        return fromInteger(arena, static_cast<int64_t>(digits), decimals);
   arena.begin();
   writeJavaNumber(arena, value);
   return parse(arena, arena.current()).value_or(BigNumber());

@@ -31,5 +31,15 @@ TEST(Formula, QuickQuotientsAgreeWithLongDivision) {
   }
 }
 
+TEST(Formula, NumbersBecomeTheDecimalsOfTheirText) {
+  std::mt19937_64 random(7);
+  TextBuilder arena;
+  for (int i = 0; i < 100'000; ++i, arena.clear()) {
+    const int64_t digits = static_cast<int64_t>(random()) >> (10 + random() % 54);
+    const double value = static_cast<double>(digits) / powersOfTen[random() % 11];
+    ASSERT_EQ(big::fromNumber(arena, value).bytes, big::parse(arena, javaNumberText(value)).value().bytes) << value;
+  }
+}
+
 } // namespace
 } // namespace ktrc::rt
