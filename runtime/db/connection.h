@@ -90,6 +90,11 @@ public:
   /// has ended or is destroyed, unless `interleaved` is set.
   virtual std::unique_ptr<Cursor> stream(const Value *parameters, int64_t limit, bool interleaved) = 0;
 
+  /// A form that executes once for many rows of parameters, or null if there is none. `sql` has the same `?`s, which
+  /// become columns of a relation that goes in at the offset `sourceAt`. A query must give that relation's column
+  /// `ktrc_row` first, and be ordered by it. A Refusal is of all the rows, and `affected` is not set.
+  virtual std::unique_ptr<Statement> forSets(const std::string & /*sql*/, size_t /*sourceAt*/) { return nullptr; }
+
 protected:
   Columns columns_;
 };

@@ -25,27 +25,25 @@ public:
   }
 
   void allowInsert() {
-    ColumnValues inserted;
     std::vector<std::string> names;
     for (const Xml value : lookup_.all("value")) {
       const std::string &name = value["name"].text();
       if (std::ranges::any_of(names, [&](const std::string &other) { return sameName(name, other); }))
         value["name"].fail("the column " + rt::quote(name) + " is inserted twice");
       names.push_back(name);
-      inserted.add(column(value["name"]), parameter(fieldFor(value)));
+      inserted_.add(column(value["name"]), parameter(fieldFor(value)));
     }
-    settings.set("insert", inserted.insertInto(table_).settings());
+    settings.set("insert", inserted_.insertInto(table_).settings());
   }
 
   /// Of every column listed, or only of those marked.
   void allowUpdate(bool onlyMarked) {
-    ColumnValues changed;
     for (const Xml value : lookup_.all("value"))
       if (!onlyMarked || value["update"].flag(true)) {
-        changed.add(column(value["name"]), parameter(fieldFor(value)));
+        changed_.add(column(value["name"]), parameter(fieldFor(value)));
         updated_.push_back(value);
       }
-    settings.set("update", changed.update(table_, where_).settings());
+    settings.set("update", changed_.update(table_, where_).settings());
   }
 
   void allowDelete() { settings.set("delete", ("DELETE FROM " + table_ + " WHERE " + where_).settings()); }
@@ -59,8 +57,8 @@ public:
       compared.push(argument(valueOf(step, fieldFor(value))).index);
     }
     const Sql from = " FROM " + table_ + " WHERE " + where_;
-    settings.set("lookup", (columns.empty() ? "SELECT 1" + from + limit(1) : "SELECT " + columns + from).settings())
-        .set("compared", compared);
+    query_ = columns.empty() ? "SELECT 1" + from + limit(1) : "SELECT " + columns + from;
+    settings.set("lookup", query_.settings()).set("compared", compared);
   }
 
   /// A key that is not found is a refusal.
@@ -98,9 +96,15 @@ public:
           rt::cat(" AND pg_typeof((SELECT ", column(key["field"]), " FROM ", table_.text(), " LIMIT 0))::text",
                   isText ? " IN ('text', 'character varying', 'character')" : " IN ('smallint', 'integer', 'bigint')");
     }
-    if (!identity.empty())
-      settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
-          .set("isolated", plainTableQuery(identifying) + typeTests);
+    if (identity.empty())
+      return;
+    settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
+        .set("isolated", plainTableQuery(identifying) + typeTests);
+    addSetForm("lookup", queryForSet(query_));
+    if (!inserted_.empty())
+      addSetForm("insert", inserted_.insertSetInto(table_));
+    if (!changed_.empty())
+      addSetForm("update", changed_.updateFromSet(table_, where_));
   }
 
   /// Gives whether each row's key was found.
@@ -113,13 +117,17 @@ public:
 private:
   const Column &fieldFor(Xml value) const { return rows[value[value["rename"].text().empty() ? "name" : "rename"]]; }
 
+  void addSetForm(std::string_view statement, const Sql &form) {
+    settings.set(statement, Settings(settings[statement]).set("for_sets", form.settings()));
+  }
+
   Sql tableFromField() {
     const ExprPtr name = ir::call("null_if_empty", {valueAs(step, rows[step["tablename_field"]], Type::String)});
     const ExprPtr failure = ir::call("fail", {ir::string("the field with the table's name is empty")});
     const ExprPtr checked = ir::coalesce(name, ir::ifElse(failure, name, name));
     settings.set("table_name", argument(step.compute(rows, "table", checked)).index)
         .set("schema", step.bind(lookup_["schema"].text()));
-    return Sql::tableOfRow();
+    return Sql::lateTable();
   }
 
   /// Whether the key is a test of equality, and whatever row is written has the key's field in the key's column.
@@ -159,7 +167,8 @@ private:
   }
 
   Xml lookup_;
-  Sql table_, where_;
+  Sql table_, where_, query_;
+  ColumnValues inserted_, changed_;
   std::vector<Xml> updated_;
   std::vector<std::string> keyFields_;
 };

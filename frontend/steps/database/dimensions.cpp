@@ -150,6 +150,7 @@ public:
       columns.add(column(attribute["lookup"]));
     const Sql query = validVersion(columns);
     settings.set("caches", preloads_ || step["cache_size"].integer(-1) >= 0);
+    queriesSets = true;
     ExprPtr found;
     std::vector<Column> returned = runQuery(*this, "look_up_row", query, describe(query, step["table"]), found);
     reject();

@@ -37,12 +37,16 @@ static Sql lookupQuery(RowCall &call, Xml lookup) {
   if (!order.empty())
     query = query + " ORDER BY " + order + "\n";
   // Users put more than an order there.
-  const bool isLimited = std::ranges::any_of(call.database.dialect().words(order), [](const std::string &word) {
-    return word == "limit" || word == "fetch" || word == "for";
-  });
+  const bool isLimited = order.find_first_of(";?") != order.npos ||
+                         std::ranges::any_of(call.database.dialect().words(order), [](const std::string &word) {
+                           return word == "limit" || word == "fetch" || word == "for";
+                         });
   // A preloaded cache gives the first match, whatever the step says about several.
   const bool isUnique = lookup["fail_on_multiple"].flag() && !preloads;
   call.settings.set("unique", isUnique).set("caches", step["cache"].flag());
+  // A pattern can use an index only if it is known when the query is planned.
+  call.queriesSets =
+      !isLimited && std::ranges::none_of(lookup.all("key"), [](Xml key) { return key["condition"].is("LIKE"); });
   return query + (isLimited ? "" : call.limit(isUnique ? 2 : 1));
 }
 

@@ -10,7 +10,7 @@ Sql::Sql(std::string text, const std::vector<Argument> &arguments) : text_(std::
     parameters_.push_back(argument.index);
 }
 
-Sql Sql::tableOfRow() {
+Sql Sql::lateTable() {
   Sql place;
   place.tableAt_ = 0;
   return place;
@@ -44,6 +44,18 @@ Sql ColumnValues::insertInto(const Sql &table) const {
 
 Sql ColumnValues::update(const Sql &table, const Sql &condition) const {
   return empty() ? Sql() : "UPDATE " + table + " SET " + assignments_ + " WHERE " + condition;
+}
+
+Sql ColumnValues::insertSetInto(const Sql &table) const {
+  return "INSERT INTO " + table + " (" + columns_ + ") SELECT " + values_ + " FROM " + Sql::lateTable();
+}
+
+Sql ColumnValues::updateFromSet(const Sql &table, const Sql &condition) const {
+  return "UPDATE " + table + " SET " + assignments_ + " FROM " + Sql::lateTable() + " WHERE " + condition;
+}
+
+Sql queryForSet(const Sql &query) {
+  return "SELECT ktrc_row, ktrc_match.* FROM " + Sql::lateTable() + ", LATERAL (" + query + ") ktrc_match ORDER BY 1";
 }
 
 RowCall::RowCall(Step &step, Rows input, std::string errorCode)
@@ -162,7 +174,10 @@ void RowCall::outputAfterWriting() {
 
 std::vector<Column> runQuery(RowCall &call, std::string name, const Sql &query, const rt::db::Columns &columns,
                              ExprPtr &found) {
-  call.settings.set("query", query.settings().set("columns", rt::db::toSettings(columns)));
+  Settings statement = query.settings().set("columns", rt::db::toSettings(columns));
+  if (call.queriesSets)
+    statement.set("for_sets", queryForSet(query).settings());
+  call.settings.set("query", statement);
   std::vector<Type> types;
   std::vector<Column> fields;
   for (const rt::db::Column &column : columns)

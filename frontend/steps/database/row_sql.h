@@ -19,8 +19,8 @@ public:
   Sql(Argument argument) : text_("?"), parameters_{argument.index} {}
   /// A user's text, with a `?` for each argument.
   Sql(std::string text, const std::vector<Argument> &arguments);
-  /// The place for a table that each row names.
-  static Sql tableOfRow();
+  /// The place for a table that is known only at run time: one that a row names, or a set of rows.
+  static Sql lateTable();
 
   friend Sql operator+(Sql left, const Sql &right);
   /// Appends an item of a list.
@@ -45,6 +45,9 @@ public:
   bool empty() const { return columns_.empty(); }
   Sql insertInto(const Sql &table) const;
   Sql update(const Sql &table, const Sql &condition) const;
+  /// The same for a set of rows.
+  Sql insertSetInto(const Sql &table) const;
+  Sql updateFromSet(const Sql &table, const Sql &condition) const;
 
 private:
   Sql columns_, values_, assignments_;
@@ -81,12 +84,17 @@ public:
   Rows rows;
   Settings settings;
   ExprPtr refusal;
+  /// Whether runQuery may ask about a set of rows in one statement.
+  bool queriesSets = false;
 
 private:
   std::string errorCode_;
   Assignments work_;
   std::vector<ExprPtr> arguments_;
 };
+
+/// The query for each of a set of rows.
+Sql queryForSet(const Sql &query);
 
 /// Whether the condition of a `key` element compares its column with no field.
 inline bool isNullTest(Xml key) { return key["condition"].is("IS NULL") || key["condition"].is("IS NOT NULL"); }

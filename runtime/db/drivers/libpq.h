@@ -32,6 +32,7 @@ struct Libpq : ClientLibrary {
   KTRC_IMPORT(PQgetvalue);
   KTRC_IMPORT(PQnfields);
   KTRC_IMPORT(PQntuples);
+  KTRC_IMPORT(PQparamtype);
   KTRC_IMPORT(PQpipelineSync);
   KTRC_IMPORT(PQprepare);
   KTRC_IMPORT(PQputCopyData);

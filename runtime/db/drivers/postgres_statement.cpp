@@ -113,6 +113,103 @@ private:
   int64_t left_;
 };
 
+/// Appends a row's cells from `first` on.
+void decodeRow(const Postgres &server, const Reply &reply, int row, size_t first, const Columns &columns, Result &out) {
+  for (size_t column = 0; column < columns.size(); ++column) {
+    const Value cell = cellAt(reply, row, first + column);
+    out.values.push_back(cell.isNull() ? cell
+                                       : server.codec.read(out.text.copy(cell.text()), columns[column], out.text));
+  }
+}
+
+Refusal zeroByte() { return Refusal("PostgreSQL cannot take a text that holds a zero byte"); }
+
+/// Unspecified for an uncommon type.
+Oid arrayOf(Oid element) {
+  constexpr std::pair<Oid, Oid> arrays[] = {
+      {oid::boolean, 1000}, {oid::bytea, 1001},     {oid::int2, 1005},    {oid::int4, 1007},       {oid::text, 1009},
+      {oid::bpchar, 1014},  {oid::varchar, 1015},   {oid::int8, 1016},    {oid::float8, 1022},     {oid::date, 1182},
+      {oid::time, 1183},    {oid::timestamp, 1115}, {oid::numeric, 1231}, {oid::timestamptz, 1185}};
+  const auto *found = std::ranges::find(arrays, element, &std::pair<Oid, Oid>::first);
+  return found == std::end(arrays) ? oid::unspecified : found->second;
+}
+
+/// Takes each parameter as an array. It is planned anew each time, as the table may be growing from nothing.
+class SetStatement final : public Statement {
+public:
+  SetStatement(Postgres &server, const std::string &sql, size_t sourceAt, std::vector<Type> types,
+               std::vector<Oid> arrays, Columns columns)
+      : server_(server), sql_(sql), types_(std::move(types)), arrays_(std::move(arrays)) {
+    columns_ = std::move(columns);
+    std::vector<std::string> parameters, names;
+    for (size_t number = 1; number <= types_.size(); ++number) {
+      parameters.push_back(cat("$", number));
+      names.push_back(cat("ktrc_", number));
+    }
+    sql_.insert(sourceAt, cat("unnest(", join(parameters, ", "), ") WITH ORDINALITY ktrc_set (", join(names, ", "),
+                              ", ktrc_row)"));
+    const std::vector<size_t> places = server.dialect.placeholders(sql_);
+    for (size_t index = places.size(); index-- > 0;)
+      sql_.replace(places[index], 1, names.at(index));
+  }
+
+  void execute(RowSpan parameters, Result &out) override {
+    out.clear();
+    out.width = columns_.size();
+    arena_.clear();
+    std::vector<const char *> texts(types_.size());
+    for (size_t index = 0; index < types_.size(); ++index)
+      texts[index] = arrayText(parameters, index);
+    server_.checkSent(pq().PQsendQueryParams(server_.wire, sql_.c_str(), static_cast<int>(texts.size()), arrays_.data(),
+                                             texts.data(), nullptr, nullptr, 0));
+    const Reply reply = server_.finish();
+    out.executions.resize(parameters.count);
+    for (int row = 0, rows = pq().PQntuples(reply.get()); row < rows; ++row) {
+      Result::Execution &execution = out.executions.at(toInteger(cellAt(reply, row, 0).text()).value_or(0) - 1);
+      if (execution.rows++ == 0)
+        execution.firstRow = row;
+      decodeRow(server_, reply, row, 1, columns_, out);
+    }
+  }
+
+  std::unique_ptr<Cursor> stream(const Value *, int64_t, bool) override { throw Error("a set cannot be streamed"); }
+
+private:
+  const char *arrayText(RowSpan rows, size_t index) {
+    arena_.begin();
+    for (size_t row = 0; row < rows.count; ++row) {
+      arena_.append(row == 0 ? '{' : ',');
+      if (const Value value = rows[row][index]; value.isNull())
+        arena_.append("NULL");
+      else
+        appendElement(value, types_[index]);
+    }
+    arena_.append(Text("}", 2));
+    return arena_.current().data();
+  }
+
+  void appendElement(Value value, Type type) {
+    element_.clear();
+    element_.begin();
+    server_.codec.write(value, type, element_);
+    arena_.append('"');
+    for (const char byte : element_.current()) {
+      if (byte == '\0')
+        throw zeroByte();
+      if (byte == '"' || byte == '\\')
+        arena_.append('\\');
+      arena_.append(byte);
+    }
+    arena_.append('"');
+  }
+
+  Postgres &server_;
+  std::string sql_;
+  std::vector<Type> types_;
+  std::vector<Oid> arrays_;
+  TextBuilder arena_, element_;
+};
+
 class Prepared final : public Statement {
 public:
   Prepared(Postgres &server, std::string name, const std::string &sql, std::span<const Type> types)
@@ -170,9 +267,18 @@ public:
     return interleaved ? prefetched(std::move(cursor)) : std::move(cursor);
   }
 
+  std::unique_ptr<Statement> forSets(const std::string &sql, size_t sourceAt) override {
+    const Reply description = checked(pq().PQdescribePrepared(server_.wire, name_.c_str()));
+    std::vector<Oid> arrays(types_.size());
+    for (int index = 0; index < count(); ++index)
+      arrays[index] = arrayOf(pq().PQparamtype(description.get(), index));
+    if (arrays.empty() || std::ranges::count(arrays, oid::unspecified) > 0)
+      return nullptr;
+    return std::make_unique<SetStatement>(server_, sql, sourceAt, types_, arrays, columns_);
+  }
+
 private:
   int count() const { return static_cast<int>(types_.size()); }
-  static Refusal zeroByte() { return Refusal("PostgreSQL cannot take a text that holds a zero byte"); }
 
   Reply checked(PGresult *result) const {
     Reply reply(result);
@@ -220,11 +326,7 @@ private:
     const int rows = pq().PQntuples(reply.get());
     out.executions.push_back({out.size(), static_cast<size_t>(rows), rowsAffected(reply)});
     for (int row = 0; row < rows; ++row)
-      for (size_t column = 0; column < columns_.size(); ++column) {
-        const Value cell = cellAt(reply, row, column);
-        out.values.push_back(
-            cell.isNull() ? cell : server_.codec.read(out.text.copy(cell.text()), columns_[column], out.text));
-      }
+      decodeRow(server_, reply, row, 0, columns_, out);
   }
 
   Postgres &server_;

@@ -143,7 +143,7 @@ public:
         giveMatches(task, rows.carried(first + at), *result, result->executions[at]);
       // The window grows only while the results stay small.
       if (isPipelined_)
-        window_ = std::clamp(result->size() > 16 * windowSize ? window_ / 2 : window_ * 2, size_t{1}, windowSize);
+        window_ = std::clamp(result->size() > 2 * windowSize ? window_ / 2 : window_ * 2, size_t{1}, windowSize);
     }
   }
 

@@ -11,7 +11,7 @@
 namespace ktrc::rt::db {
 
 RowStatement::RowStatement(const Settings &settings, std::span<const Type> arguments, std::string_view table)
-    : sql_(settings["sql"].text()), expectedColumns_(&settings["columns"]) {
+    : sql_(settings["sql"].text()), settings_(&settings) {
   if (!sql_.empty())
     sql_.insert(indexFrom(settings["table_at"]), table);
   for (const Settings &parameter : settings["parameters"].items())
@@ -24,18 +24,25 @@ void RowStatement::queue(const Value *row) {
   ++queued_;
 }
 
+void RowStatement::prepare(Connection &connection) {
+  statement_ = connection.prepare(sql_, types_);
+  if (const Settings &expected = (*settings_)["columns"]; !expected.isMissing())
+    checkColumns(columns(), expected);
+  if (const Settings &form = (*settings_)["for_sets"]; !form.isMissing())
+    forSets_ = statement_->forSets(form["sql"].text(), indexFrom(form["table_at"]));
+}
+
 const Result &RowStatement::execute(Connection &connection) {
   const size_t rows = std::exchange(queued_, 0);
   result_.clear();
   if (rows == 0)
     return result_;
   try {
-    if (!statement_) {
-      statement_ = connection.prepare(sql_, types_);
-      if (!expectedColumns_->isMissing())
-        checkColumns(columns(), *expectedColumns_);
-    }
-    statement_->execute(RowSpan{queue_.data(), parameters_.size(), rows}, result_);
+    if (!statement_)
+      prepare(connection);
+    constexpr size_t smallestSet = 16;
+    Statement &statement = forSets_ && rows >= smallestSet ? *forSets_ : *statement_;
+    statement.execute(RowSpan{queue_.data(), parameters_.size(), rows}, result_);
   } catch (...) {
     queue_.clear();
     throw;

@@ -6,7 +6,8 @@
 namespace ktrc::rt::db {
 
 /// A statement whose parameters are some of a row's arguments. It is prepared when first executed.
-/// Settings: `sql`; `parameters`, the index of the argument for each `?`; and perhaps `columns`, those expected.
+/// Settings: `sql`; `parameters`, the index of the argument for each `?`; and perhaps `columns`, those expected, and
+/// `for_sets`, a form that does the same for many rows at once, with the place for them at `table_at`.
 class RowStatement {
 public:
   /// A `table` goes into the text at the offset `table_at`.
@@ -25,11 +26,13 @@ public:
   const Columns &columns() const { return statement_->columns(); }
 
 private:
+  void prepare(Connection &connection);
+
   std::string sql_;
-  const Settings *expectedColumns_;
+  const Settings *settings_;
   std::vector<size_t> parameters_;
   std::vector<Type> types_;
-  std::unique_ptr<Statement> statement_;
+  std::unique_ptr<Statement> statement_, forSets_;
   std::vector<Value> queue_;
   size_t queued_ = 0;
   Result result_;
@@ -66,7 +69,7 @@ protected:
   }
 
   /// How many rows are sent at once, where they need not wait for each other.
-  static constexpr size_t windowSize = 512;
+  static constexpr size_t windowSize = 4096;
   const Settings &settings_;
   const std::span<const Type> arguments_;
   const bool rejects_;
