@@ -13,12 +13,27 @@ using rt::db::Change;
 
 ExprPtr constant(Change change) { return ir::integer(static_cast<int64_t>(change)); }
 
+/// What the row's flag asks for. A null flag ends the run, even with an error hop.
+ExprPtr requestedChange(Step &step, Rows &rows) {
+  constexpr std::pair<const char *, Change> orders[] = {
+      {"order_delete", Change::Delete}, {"order_update", Change::Update}, {"order_insert", Change::Insert}};
+  const Column field = rows[step["operation_order_field"]];
+  const ExprPtr flag = step.compute(rows, "flag", required(valueAs(step, field, Type::String), "operation", field));
+  ExprPtr change = constant(Change::None);
+  for (const auto &[tag, asked] : orders)
+    if (const std::string &text = step[tag].text(); !text.empty())
+      change = ir::ifElse(ir::call("same_text", {flag, step.expand(text)}), constant(asked), change);
+  return change;
+}
+
 /// Builds a call of change_rows from the step's `lookup` element.
 class TableChange : public RowCall {
 public:
-  TableChange(Step &step, Rows input, std::string errorCode, ExprPtr change)
-      : RowCall(step, std::move(input), std::move(errorCode)), lookup_(step["lookup"]) {
-    argument(std::move(change));
+  /// Without a `change`, each row has a field that says which.
+  TableChange(Step &step, std::string errorCode, std::optional<Change> change = {})
+      : RowCall(step, step.input(), std::move(errorCode)), lookup_(step["lookup"]) {
+    awaitOtherWriters();
+    argument(change ? constant(*change) : requestedChange(step, rows));
     settings.set("commit", step["commit"].text()).set("empty_is_null", emptyIsNull(step));
     table_ = step["tablename_in_field"].flag() ? tableFromField() : database.table(lookup_["schema"], lookup_["table"]);
     where_ = condition(lookup_);
@@ -122,9 +137,8 @@ private:
   }
 
   Sql tableFromField() {
-    const ExprPtr name = ir::call("null_if_empty", {valueAs(step, rows[step["tablename_field"]], Type::String)});
-    const ExprPtr failure = ir::call("fail", {ir::string("the field with the table's name is empty")});
-    const ExprPtr checked = ir::coalesce(name, ir::ifElse(failure, name, name));
+    const Column &field = rows[step["tablename_field"]];
+    const ExprPtr checked = required(ir::call("null_if_empty", {valueAs(step, field, Type::String)}), "table", field);
     settings.set("table_name", argument(step.compute(rows, "table", checked)).index)
         .set("schema", step.bind(lookup_["schema"].text()));
     return Sql::lateTable();
@@ -174,7 +188,7 @@ private:
 };
 
 void lowerInsertUpdate(Step &step) {
-  TableChange change(step, step.input(), "ISU001", constant(Change::InsertOrUpdate));
+  TableChange change(step, "ISU001", Change::InsertOrUpdate);
   change.allowInsert();
   if (!step["update_bypassed"].flag())
     change.allowUpdate(true);
@@ -185,7 +199,7 @@ void lowerInsertUpdate(Step &step) {
 }
 
 void lowerUpdate(Step &step) {
-  TableChange change(step, step.input(), "UPD001", constant(Change::Update));
+  TableChange change(step, "UPD001", Change::Update);
   change.allowUpdate(false);
   if (!step["skip_lookup"].flag()) {
     change.lookUpFirst();
@@ -200,32 +214,14 @@ void lowerUpdate(Step &step) {
 }
 
 void lowerDelete(Step &step) {
-  TableChange change(step, step.input(), "DEL001", constant(Change::Delete));
+  TableChange change(step, "DEL001", Change::Delete);
   change.allowDelete();
   change.finish();
   change.outputAfterWriting();
 }
 
-/// What the row's flag asks for. A null flag ends the run, even with an error hop.
-ExprPtr requestedChange(Step &step, Rows &rows) {
-  const Column &field = rows[step["operation_order_field"]];
-  const ExprPtr failure = ir::call("fail", {ir::string("the operation field " + rt::quote(field.name) + " is null")});
-  return step.compute(rows, "change", ir::with(valueAs(step, field, Type::String), [&](const ExprPtr &flag) {
-                        ExprPtr change = constant(Change::None);
-                        for (const auto &[tag, asked] : {std::pair("order_delete", Change::Delete),
-                                                         {"order_update", Change::Update},
-                                                         {"order_insert", Change::Insert}})
-                          if (const std::string &text = step[tag].text(); !text.empty())
-                            change =
-                                ir::ifElse(ir::call("same_text", {flag, step.expand(text)}), constant(asked), change);
-                        return ir::ifElse(ir::logicalAnd(ir::isNull(flag), failure), constant(Change::None), change);
-                      }));
-}
-
 void lowerSynchronize(Step &step) {
-  Rows rows = step.input();
-  const ExprPtr requested = requestedChange(step, rows);
-  TableChange change(step, rows, "SUYNC001", requested);
+  TableChange change(step, "SUYNC001");
   change.allowInsert();
   change.allowUpdate(true);
   change.allowDelete();

@@ -17,6 +17,8 @@ public:
         isGenerated(fields["return"]["creation_method"].text() == "autoinc") {
     if (fields.all("key").empty())
       fields.fail("the step has no key by which to find rows in the table");
+    if (step["update"].flag(true))
+      awaitOtherWriters();
   }
 
   /// An argument that the operator knows by name, and may change.
@@ -212,9 +214,7 @@ private:
     const Column *field = fields["date"]["name"].text().empty() ? nullptr : rows.find(fields["date"]["name"].text());
     if (!field)
       return startOfRun(step);
-    const ExprPtr failure = ir::call("fail", {ir::string("the date field " + rt::quote(field->name) + " is null")});
-    const ExprPtr none = ir::null(Type::Date);
-    return step.compute(rows, "date", ir::coalesce(valueAs(step, *field, Type::Date), ir::ifElse(failure, none, none)));
+    return step.compute(rows, "date", required(valueAs(step, *field, Type::Date), "date", *field));
   }
 
   /// For a preloaded cache, it takes the type of its column.

@@ -1,7 +1,10 @@
 #include "frontend/steps/database/row_sql.h"
 
 #include "frontend/lowering.h"
+#include "frontend/steps/flow/flow.h"
 #include "frontend/values/convert.h"
+
+#include <algorithm>
 
 namespace ktrc::frontend {
 
@@ -52,6 +55,12 @@ Sql ColumnValues::insertSetInto(const Sql &table) const {
 
 Sql ColumnValues::updateFromSet(const Sql &table, const Sql &condition) const {
   return "UPDATE " + table + " SET " + assignments_ + " FROM " + Sql::lateTable() + " WHERE " + condition;
+}
+
+ExprPtr required(const ExprPtr &value, std::string_view role, const Column &field) {
+  const std::string message = rt::cat("the ", role, " field ", rt::quote(field.name), " is null");
+  const ExprPtr none = ir::null(value->type);
+  return ir::coalesce(value, ir::ifElse(ir::call("fail", {ir::string(message)}), none, none));
 }
 
 Sql queryForSet(const Sql &query) {
@@ -142,6 +151,32 @@ void RowCall::reject(Rejection rejection, const ExprPtr &orIf) {
   rows = parts[1];
 }
 
+static bool changesWorld(const StepNode &node) {
+  const StepType *type = findStepType(node.type);
+  return type && type->traits & ChangesWorld;
+}
+
+static const std::string &tableOf(Xml step) {
+  return (step["lookup"]["table"] ? step["lookup"] : step)["table"].text();
+}
+
+void RowCall::awaitOtherWriters() {
+  const std::vector<StepNode> &steps = step.lowering().transformation.steps;
+  // Such a step sets an order of its own, which this must not contradict.
+  if (std::ranges::count(steps, "BlockUntilStepsFinish", &StepNode::type) > 0)
+    return;
+  const std::string &table = tableOf(step.xml());
+  std::vector<std::string> earlier;
+  for (const StepNode &other : steps) {
+    if (other.name == step.name())
+      break;
+    if (changesWorld(other) && !table.empty() && sameName(tableOf(other.xml), table))
+      earlier.push_back(other.name);
+  }
+  if (!earlier.empty())
+    hold(step, rows, {{"after", earlier}});
+}
+
 /// Whether a step that gets this one's rows, however indirectly, may write to a database.
 static bool hasWriterDownstream(const Step &step) {
   const Transformation &transformation = step.lowering().transformation;
@@ -153,9 +188,9 @@ static bool hasWriterDownstream(const Step &step) {
   for (size_t index = 0; index < steps.size(); ++index) {
     for (const size_t source : steps[index].sources)
       isDownstream[index] = isDownstream[index] || isDownstream[source];
-    const StepType *type = findStepType(steps[index].type);
+
     const bool leadsElsewhere = steps[index].type.find("Mapping") != std::string::npos;
-    if (isDownstream[index] && (leadsElsewhere || (type && type->traits & ChangesWorld)))
+    if (isDownstream[index] && (leadsElsewhere || changesWorld(steps[index])))
       return true;
   }
   return false;
@@ -163,12 +198,8 @@ static bool hasWriterDownstream(const Step &step) {
 
 void RowCall::outputAfterWriting() {
   // One thread takes a row through every step, so a later step that waited for a lock of this one would wait for ever.
-  if (hasWriterDownstream(step)) {
-    Call hold(step, "hold");
-    hold.blocks().storedInput(rows).output();
-    rows = hold.carry(0, rows);
-    hold.finish();
-  }
+  if (hasWriterDownstream(step))
+    hold(step, rows);
   step.output(rows);
 }
 

@@ -76,6 +76,8 @@ public:
   std::vector<ExprPtr> run(std::string name, const std::vector<Type> &results);
   /// With an error hop, sends there the rows that were refused or that meet `orIf`. Missing facts take their defaults.
   void reject(Rejection rejection = {}, const ExprPtr &orIf = nullptr);
+  /// Holds the rows back until the earlier steps that write this one's table have committed. Call it before `argument`.
+  void awaitOtherWriters();
   /// Sends the rows on. If a later step may need this one's locks, they wait for the last commit.
   void outputAfterWriting();
 
@@ -92,6 +94,9 @@ private:
   Assignments work_;
   std::vector<ExprPtr> arguments_;
 };
+
+/// The value of a field that has a `role` in the step, and a failure if it is null.
+ExprPtr required(const ExprPtr &value, std::string_view role, const Column &field);
 
 /// The query for each of a set of rows.
 Sql queryForSet(const Sql &query);

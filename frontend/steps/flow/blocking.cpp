@@ -6,7 +6,7 @@
 
 namespace ktrc::frontend {
 
-static void hold(Step &step, Rows &rows, Settings settings = {}) {
+void hold(Step &step, Rows &rows, Settings settings) {
   Call call(step, "hold", std::move(settings));
   call.blocks().storedInput(rows).output();
   finishCarrying(call, rows);

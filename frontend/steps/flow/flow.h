@@ -8,6 +8,9 @@ namespace ktrc::frontend {
 /// Emits a call whose one output carries the rows of its last input, and moves `rows` there. Begin the output first.
 void finishCarrying(Call &call, Rows &rows, size_t input = 0);
 
+/// Keeps the rows back until all have come. The setting `after` names steps that must also finish first.
+void hold(Step &step, Rows &rows, Settings settings = {});
+
 /// Repeats each row, and gives a number that counts from 0 up to `last`. Each row comes at least once.
 ExprPtr repeatEach(Step &step, Rows &rows, ExprPtr last);
 /// The value with that index, which must be in range.
