@@ -115,7 +115,8 @@ public:
       return;
     settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
         .set("isolated", plainTableQuery(identifying) + typeTests);
-    addSetForm("lookup", queryForSet(query_));
+    // The offset keeps the planner from scanning the whole table for each set.
+    addSetForm("lookup", queryForSet(query_ + " OFFSET 0"));
     if (!inserted_.empty())
       addSetForm("insert", inserted_.insertSetInto(table_));
     if (!changed_.empty())
