@@ -80,6 +80,8 @@ private:
 } // namespace
 
 Transformation::Transformation(const std::string &path, std::string_view bytes) : path(path), document(path, bytes) {
+  if (xml().tag() == "job")
+    xml().fail("a job is not supported", rt::StepUnavailable);
   if (xml().tag() != "transformation")
     xml().fail(rt::cat("the root element is <", xml().tag(), ">, not <transformation>"), rt::CannotLoad);
   const std::string file = rt::baseName(path);
