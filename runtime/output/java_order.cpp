@@ -1,6 +1,6 @@
 #include "runtime/output/java_order.h"
 
-#include "runtime/text/utf16.h"
+#include "runtime/text/unicode.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@ namespace ktrc::rt {
 
 static uint32_t hashCode(Text text) {
   uint32_t hash = 0;
-  forEachUtf16Unit(text, [&](char16_t unit) { hash = 31 * hash + unit; });
+  forEachUnit(text, [&](char16_t unit) { hash = 31 * hash + unit; });
   return hash;
 }
 

@@ -5,7 +5,7 @@
 #include "runtime/base/properties.h"
 #include "runtime/io/output_file.h"
 #include "runtime/output/java_order.h"
-#include "runtime/text/utf16.h"
+#include "runtime/text/unicode.h"
 #include "runtime/time/date_format.h"
 
 #include <cstdio>
@@ -23,7 +23,7 @@ std::string unicodeEscape(char16_t unit) {
 std::string escaped(Text text, bool isKey) {
   constexpr std::u16string_view named = u"\t\n\r\f\\=:#!", names = u"tnrf\\=:#!";
   std::string result;
-  forEachUtf16Unit(text, [&](char16_t unit) {
+  forEachUnit(text, [&](char16_t unit) {
     if (const size_t index = named.find(unit); index != named.npos)
       result += {'\\', static_cast<char>(names[index])};
     else if (unit < ' ' || unit > '~')
@@ -37,7 +37,7 @@ std::string escaped(Text text, bool isKey) {
 std::string commentLines(Text comment) {
   std::string result;
   char16_t previous = '\n';
-  forEachUtf16Unit(comment, [&](char16_t unit) {
+  forEachUnit(comment, [&](char16_t unit) {
     const char16_t before = std::exchange(previous, unit);
     if (before == '\r' && unit == '\n')
       return;

@@ -2,7 +2,7 @@
 
 #include "runtime/db/rows/stored_values.h"
 #include "runtime/functions/conversions.h"
-#include "runtime/text/utf16.h"
+#include "runtime/text/unicode.h"
 #include "runtime/value/big_number.h"
 
 #include <cmath>
@@ -217,7 +217,7 @@ int32_t hashOf(TypedValue field) {
     hash = hashOf(value.bigNumber());
     break;
   case Type::String:
-    forEachUtf16Unit(value.text(), [&](char16_t unit) { hash = 31 * hash + unit; });
+    forEachUnit(value.text(), [&](char16_t unit) { hash = 31 * hash + unit; });
     break;
   case Type::Binary:
     hash = 1;

@@ -73,7 +73,8 @@ JOINS = {
     "multiway": (
         "MultiwayMergeJoin",
         SOURCES,
-        tags(join_type="FULL OUTER", number_input=3, step0="left", step1="right", step2="third", keys=tags(key="key") * 3),
+        tags(join_type="FULL OUTER", number_input=3, step0="left", step1="right", step2="third",
+             keys=tags(key="key") * 3),
         multiway,
     ),
     "differences": (

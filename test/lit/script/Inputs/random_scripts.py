@@ -38,7 +38,8 @@ FORMS = {
        "Math.max({N}, {A}, {N})", "Math.min({N}, {N})", "Math.pow({N}, {N})", "abs({N})", "floor({T})", "ceil({N})",
        "{S}.length", "{S}.indexOf({A})", "{S}.indexOf({S}, {N})", "{S}.lastIndexOf({S})", "{S}.charCodeAt({N})",
        "({C} ? {N} : {N})", "trunc({N})", "indexOf({T}, {T})", "(d ? d.getTime() : 0)",
-       "year({D})", "month({D})", "quarter({D})", "dateDiff({D}, {D}, 'd')", "clamp({N}, {N})", "(vn++)", "(--vn)", "(vn = {N}, vn)"],
+       "year({D})", "month({D})", "quarter({D})", "dateDiff({D}, {D}, 'd')", "clamp({N}, {N})",
+       "(vn++)", "(--vn)", "(vn = {N}, vn)"],
     "B": [f"({{A}} {operator} {{A}})" for operator in ["==", "!=", "===", "!==", "<", "<=", ">", ">="]]
     + ["({T} < {T})", "({T} == {T})", "({A} == null)", "({A} === null)", "({A} != undefined)", "({A} === undefined)",
        "(!{C})", "({B} && {B})", "isNaN({A})", "isFinite({N})", "Boolean({A})", "{S}.equals({S})",
