@@ -37,6 +37,9 @@ query = {
               "ON o.customer = c.customer_id",
     "sort": f"SELECT sku, id, ordered, price::DECIMAL(18,2), note FROM {orders} ORDER BY sku, id DESC",
     "mapping": f"SELECT id, mode, {gross} FROM {orders} WHERE quantity > 25",
+    "script": f"SELECT id, {gross}, CASE WHEN price * quantity > 20000 THEN 'high' "
+              "WHEN price * quantity > 5000 THEN 'mid' ELSE 'low' END, "
+              f"upper(mode) || '-' || substr(sku, 5, 4) FROM {orders}",
     "quoted": large(read_orders("quoted.csv", ", delim=';', decimal_separator=',', quote='\"', escape='\"'")),
     "windows-1252": large(read_orders("windows.csv", ", encoding='latin-1'")),
     "text-input": large(orders),

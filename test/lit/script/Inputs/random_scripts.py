@@ -5,7 +5,8 @@ import sys
 from xml.sax.saxutils import escape
 
 STEPS, STATEMENTS, ROWS = 6, 14, 120
-TEXTS = [None, None, "a", "abc", "Abc-def", " 12 ", "12", "-0", "1e3", "0x1f", "-0xA", "010", "08", ".5x", "null", "straße",
+TEXTS = [None, None, "a", "abc", "Abc-def", " 12 ", "12", "-0", "1e3", "0x1f", "-0xA", "010", "08", ".5x",
+         "null", "straße",
          "Éé\u00a0", "😀", "a😀b😁", "\ud7a3\uffee", "long " * 9]
 NUMBERS = [None, None, "0", "-0.0", "1", "2", "2.5", "-2.5", "-0.5", "0.125", "1.005", "12", "1E21", "1E-7", "3E9"]
 INTEGERS = [None, "0", "1", "2", "3", "-1", "-4", "12", "4294967297", "9007199254740992"]
