@@ -37,6 +37,8 @@ public:
   rt::NameValues secrets;
   /// The variables from which steps take passwords.
   std::vector<std::string> secretVariables;
+  /// Whether `files` and `boundNames` are all that the program depends on, and it can run without the compiler's help.
+  bool isReusable = true;
   ir::Module module;
   /// The steps that have the trait ChangesWorld.
   std::vector<std::string> changingSteps;

@@ -21,7 +21,10 @@ struct Driver {
   std::string_view type, scheme;
   Product product;
 };
-constexpr Driver drivers[] = {{"POSTGRESQL", "postgresql", Product::PostgreSql}};
+constexpr Driver drivers[] = {{"POSTGRESQL", "postgresql", Product::PostgreSql},
+                              {"MYSQL", "mysql", Product::MySql},
+                              {"MARIADB", "mariadb", Product::MySql},
+                              {"SQLITE", "sqlite", Product::Sqlite}};
 
 class ConnectionReader {
 public:
@@ -108,9 +111,10 @@ private:
     const std::string expanded = url.starts_with("jdbc:") ? url : step_.variables().expand(url);
     if (!expanded.starts_with("jdbc:"))
       throw rt::MissingInput("connection ", rt::quote(name_), " has no JDBC URL; is a variable not set?");
+    compilation_.isReusable &= expanded == url;
     const std::string_view scheme = rt::split(expanded, ':')[1];
     setProduct(scheme, [&](const Driver &driver) { return driver.scheme == scheme; });
-    settings_.set("url", url.find('@') != url.npos ? secret("URL", url) : guarded("URL", url));
+    settings_.set("scheme", scheme).set("url", url.find('@') != url.npos ? secret("URL", url) : guarded("URL", url));
   }
 
   void setLogin(const std::string &user, const std::string &password) {

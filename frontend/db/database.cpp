@@ -78,13 +78,19 @@ static std::vector<std::string> definitionsAtStart(const Lowering &lowering, con
 /// Makes the definitions, without their rows, in a transaction that is never committed. One that is refused will be
 /// refused in the run too, which reports it.
 static void rehearse(db::Connection &connection, const std::vector<std::string> &definitions) {
-  // MySQL would commit them.
-  if (definitions.empty() || connection.dialect.product == db::Product::MySql)
-    return;
-  connection.begin();
-  for (const std::string &statement : definitions)
-    if (connection.attempt([&] { connection.execute(statement + " WITH NO DATA"); }))
-      connection.attempt([&] { connection.execute(statement); });
+  const auto isRefused = [&](const std::string &sql) {
+    connection.begin();
+    return connection.attempt([&] { connection.execute(sql); }).has_value();
+  };
+  for (const std::string &statement : definitions) {
+    if (connection.dialect.product != db::Product::MySql) {
+      if (isRefused(statement + " WITH NO DATA"))
+        isRefused(statement);
+    } else if (const auto words = connection.dialect.words(statement); words[0] == "create" && words[1] == "table") {
+      // MySQL commits every definition but that of a temporary table.
+      isRefused("CREATE TEMPORARY" + statement.substr(std::string_view("CREATE").size()));
+    }
+  }
 }
 
 db::Columns Database::describe(const std::string &sql, const std::vector<Type> &parameters, Xml where,
@@ -102,10 +108,12 @@ db::Columns Database::describe(const std::string &sql, const std::vector<Type> &
 
   const Unrecorded unrecorded(compilation);
   try {
-    const std::unique_ptr<db::Connection> connection = db::Connection::open(settings_, step_.variables());
+    const std::unique_ptr<db::Connection> connection =
+        db::Connection::open(Settings(settings_).set("describes", true), step_.variables());
     rehearse(*connection, definitionsAtStart(step_.lowering(), *this));
     const std::string query = expands ? step_.variables().expand(sql) : sql;
     db::Columns columns = connection->prepare(query, parameters)->columns();
+    compilation.isReusable = false;
     Settings &snapshot = compilation.described[path];
     snapshot = {{"version", snapshotVersion},
                 {"queries", Settings(snapshot["queries"]).push(question.set("columns", db::toSettings(columns)))}};

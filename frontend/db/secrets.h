@@ -39,6 +39,7 @@ inline std::string handOver(Compilation &compilation, std::string label, const s
   for (int count = 2; compilation.secrets.try_emplace(name, secret).first->second != secret; ++count)
     name = rt::cat("KTRC_", label, "_", count);
   setenv(name.c_str(), secret.c_str(), false);
+  compilation.isReusable = false;
   return name;
 }
 

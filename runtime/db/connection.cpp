@@ -42,6 +42,16 @@ void checkColumns(const Columns &actual, const Settings &compiled) {
               " when the program was compiled; build it again, after `ktrc schema` if the file has a snapshot");
 }
 
+void checkParameterCount(size_t marks, size_t values) {
+  if (marks != values)
+    throw Refusal("the statement has ", marks, " parameters, but is given ", values, " values");
+}
+
+void refuseZeroByte(Text sql) {
+  if (sql.find('\0') != sql.npos)
+    throw Refusal("the statement holds a zero byte");
+}
+
 Column decimalColumn(std::string name, int digits, int scale) {
   const Type type = scale == 0 ? (digits <= 18 ? Type::Integer : Type::BigNumber)
                                : (digits <= 15 && scale <= 15 ? Type::Number : Type::BigNumber);
@@ -50,9 +60,10 @@ Column decimalColumn(std::string name, int digits, int scale) {
 }
 
 std::unique_ptr<Connection> Connection::open(const Settings &settings, const Variables &variables) {
+  static constexpr decltype(&openPostgres) openers[] = {openPostgres, openMySql, openSqlite};
   const Address address(settings, variables);
   const Dialect dialect(settings);
-  std::unique_ptr<Connection> connection = openPostgres(address, dialect);
+  std::unique_ptr<Connection> connection = openers[static_cast<int>(dialect.product)](address, dialect);
   for (const std::string &statement : dialect.statements(variables.expand(settings["on_connect"].text())))
     connection->execute(statement);
   return connection;

@@ -25,7 +25,7 @@ Compiled compile(const CommandLine &command, const std::vector<std::string> &pas
   ir::runPasses(compilation.module, passes);
   return {std::move(compilation.module),        std::move(compilation.files),
           std::move(compilation.boundNames),    messages,
-          std::move(compilation.changingSteps), compilation.described.empty() && compilation.secrets.empty()};
+          std::move(compilation.changingSteps), compilation.isReusable};
 }
 
 } // namespace ktrc::driver

@@ -29,7 +29,7 @@ static std::string cutAt(std::string &text, char separator, size_t from = 0) {
 }
 
 Address::Address(const Settings &connection, const Variables &variables)
-    : name(connection["name"].text()), zone(TimeZone::ofRun(variables)) {
+    : name(connection["name"].text()), zone(TimeZone::ofRun(variables)), onlyDescribes(connection["describes"].flag()) {
   const auto get = [&](const Settings &from, std::string_view key) {
     return resolveSecret(from[key], variables, cat("the ", key, " of connection ", quote(name)));
   };
@@ -42,8 +42,12 @@ Address::Address(const Settings &connection, const Variables &variables)
     options[key] = get(connection["options"], key);
 
   // jdbc:PRODUCT:[//HOST[:PORT]/]DATABASE[?OPTIONS]
-  if (std::string url = get(connection, "url"); !url.empty())
-    database = cutAt(url, ':', std::string_view("jdbc:").size());
+  if (std::string url = get(connection, "url"); !url.empty()) {
+    const std::string prefix = cat("jdbc:", connection["scheme"].text(), ":");
+    if (!url.starts_with(prefix))
+      throw Error("the URL of connection ", quote(name), " must start with ", prefix, ", as it did for the compiler");
+    database = url.substr(prefix.size());
+  }
   const std::string query = cutAt(database, '?');
   if (database.starts_with("//") && Dialect(connection).product != Product::Sqlite) {
     host = database.substr(2);

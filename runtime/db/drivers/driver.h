@@ -16,9 +16,17 @@ struct Address {
   /// The JDBC driver's options.
   NameValues options;
   TimeZone zone;
+  /// The compiler is asking, so nothing may be created.
+  bool onlyDescribes;
 };
 
 std::unique_ptr<Connection> openPostgres(const Address &address, const Dialect &dialect);
+std::unique_ptr<Connection> openMySql(const Address &address, const Dialect &dialect);
+std::unique_ptr<Connection> openSqlite(const Address &address, const Dialect &dialect);
+
+// Each of these throws a Refusal.
+void checkParameterCount(size_t marks, size_t values);
+void refuseZeroByte(Text sql);
 
 /// A shared library that stays loaded. Loading it only now spares every other program the cost.
 class ClientLibrary {
@@ -39,14 +47,19 @@ Column decimalColumn(std::string name, int digits, int scale);
 struct TextCodec {
   /// The result may point into `text`.
   Value read(Text text, const Column &column, TextBuilder &arena) const;
+  /// Reads a Text that will not last, or a null.
+  Value readCopy(Value cell, const Column &column, TextBuilder &arena) const {
+    return cell.isNull() ? cell : read(arena.copy(cell.text()), column, arena);
+  }
   /// Appends to the current string. The value is not null.
   void write(Value value, Type type, TextBuilder &out) const;
 
   TimeZone zone;
-  /// Binaries are in hexadecimal, and times are written with their offset.
-  bool isPostgres = false;
+  /// PostgreSQL's forms: Binaries are in hexadecimal, and times are written with their offset.
+  bool isExplicit = false;
 };
 
+void appendHex(TextBuilder &out, Text bytes);
 /// Appends a cell of PostgreSQL's COPY text format.
 void appendEscaped(TextBuilder &out, Text cell);
 

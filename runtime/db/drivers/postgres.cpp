@@ -107,8 +107,7 @@ Reply Postgres::finish(Reply first) const {
 }
 
 int64_t Postgres::execute(const std::string &sql) {
-  if (sql.find('\0') != sql.npos)
-    throw Refusal("the statement holds a zero byte");
+  refuseZeroByte(sql);
   checkSent(pq().PQsendQuery(wire, sql.c_str()));
   const Reply reply = finish();
   if (sql == "COMMIT" && Text(pq().PQcmdStatus(reply.get())) == "ROLLBACK")

@@ -299,8 +299,7 @@ private:
         copied = at + 1 + isOperator;
       }
     sql_ += sql.substr(copied);
-    if (found != types_.size())
-      throw Refusal("the statement has ", found, " parameters, but is given ", types_.size(), " values");
+    checkParameterCount(found, types_.size());
   }
 
   /// False if a text holds a zero byte, at which libpq would cut it short.

@@ -82,7 +82,7 @@ Value TextCodec::read(Text text, const Column &column, TextBuilder &arena) const
   case Type::String:
     return text;
   case Type::Binary:
-    return isPostgres ? readHex(text, arena) : text;
+    return isExplicit ? readHex(text, arena) : text;
   case Type::Boolean:
     if (text == "t" || text == "f")
       return text == "t";
@@ -139,13 +139,20 @@ static void writeTime(Timestamp time, const TextCodec &codec, TextBuilder &text)
     while (out[-1] == '0')
       --out;
   }
-  if (codec.isPostgres) {
+  if (codec.isExplicit) {
     out = writeClock(out, offset < 0 ? '-' : '+', std::abs(offset) / 1000);
     out -= offset % millisecondsPerHour == 0 ? 6 : offset % millisecondsPerMinute == 0 ? 3 : 0;
   }
   text.advanceTo(out);
   if (date.year <= 0)
     text.append(" BC");
+}
+
+void appendHex(TextBuilder &out, Text bytes) {
+  for (unsigned char byte : bytes) {
+    out.append("0123456789abcdef"[byte >> 4]);
+    out.append("0123456789abcdef"[byte & 15]);
+  }
 }
 
 void TextCodec::write(Value value, Type type, TextBuilder &out) const {
@@ -157,14 +164,10 @@ void TextCodec::write(Value value, Type type, TextBuilder &out) const {
   case Type::String:
     return out.append(value.text());
   case Type::Binary:
-    if (!isPostgres)
+    if (!isExplicit)
       return out.append(value.text());
     out.append("\\x");
-    for (unsigned char byte : value.text()) {
-      out.append("0123456789abcdef"[byte >> 4]);
-      out.append("0123456789abcdef"[byte & 15]);
-    }
-    return;
+    return appendHex(out, value.text());
   case Type::Boolean:
     return out.append(value.boolean() ? '1' : '0');
   case Type::Integer:

@@ -1,8 +1,11 @@
 // `table_input`: the rows of a query. The arguments of its input, if it has one, are the parameters: of one execution
 // for each row with `each_row`, and otherwise of a single one, all rows end to end.
 #include "runtime/db/session.h"
+#include "runtime/memory/spill_file.h"
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
 namespace ktrc::rt::db {
 namespace {
@@ -10,7 +13,8 @@ namespace {
 class TableInput final : public DatabaseOperator {
 public:
   explicit TableInput(const OperatorSetup &setup)
-      : DatabaseOperator(setup), runsForEachRow_(setup.settings["each_row"].flag()), lanes_(setup.site) {
+      : DatabaseOperator(setup), runsForEachRow_(setup.settings["each_row"].flag()), spill_(setup.site),
+        lanes_(setup.site) {
     const Settings &settings = setup.settings;
     const Variables &variables = setup.site.variables();
     limit_ = toInteger(variables.expand(settings["limit"].text())).value_or(0);
@@ -25,7 +29,7 @@ public:
     task.awaitTurn();
     for (size_t row = 0; row < rows.size(); ++row)
       if (runsForEachRow_) {
-        for (open(rows[row]); cursor_->fetch(lanes_[task].chunk);)
+        for (open(rows[row]); fetch(lanes_[task].chunk);)
           produce(task);
       } else {
         keep(rows[row], argumentTypes(rows.layout()));
@@ -40,7 +44,7 @@ public:
         throw Error("the query has ", types_.size(), " parameters, but the incoming rows give ", parameters_.size());
       open(parameters_.data());
     }
-    return cursor_->fetch(lanes_[task].chunk);
+    return fetch(lanes_[task].chunk);
   }
 
   void produce(const Task &task) override {
@@ -69,7 +73,24 @@ private:
 
   void open(const Value *parameters) {
     const auto lock = session_.lock();
-    cursor_ = statement_->stream(parameters, limit_, session_.isShared());
+    cursor_ = statement_->stream(parameters, limit_, false);
+    // An open result would block the other steps: on a shared connection, and in SQLite on any.
+    isReadAhead_ = session_.isShared() || session_->dialect.product == Product::Sqlite;
+    if (isReadAhead_ && cursor_->fetch(firstChunk_))
+      for (std::string chunk; cursor_->fetch(chunk);)
+        laterChunks_.push_back(spill_.append(chunk));
+  }
+
+  bool fetch(std::string &chunk) {
+    if (!isReadAhead_)
+      return cursor_->fetch(chunk);
+    chunk = std::exchange(firstChunk_, {});
+    if (chunk.empty() && !laterChunks_.empty()) {
+      chunk.resize(laterChunks_.front().size);
+      spill_.read(laterChunks_.front(), chunk.data());
+      laterChunks_.pop_front();
+    }
+    return !chunk.empty();
   }
 
   void keep(const Value *row, std::span<const Type> types) {
@@ -84,6 +105,10 @@ private:
   TextBuilder text_;
   std::unique_ptr<Statement> statement_;
   std::unique_ptr<Cursor> cursor_;
+  bool isReadAhead_ = false;
+  std::string firstChunk_;
+  std::deque<SpillFile::Extent> laterChunks_;
+  SpillFile spill_;
   PerThread<Lane> lanes_;
 };
 
