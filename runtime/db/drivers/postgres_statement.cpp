@@ -115,11 +115,8 @@ private:
 
 /// Appends a row's cells from `first` on.
 void decodeRow(const Postgres &server, const Reply &reply, int row, size_t first, const Columns &columns, Result &out) {
-  for (size_t column = 0; column < columns.size(); ++column) {
-    const Value cell = cellAt(reply, row, first + column);
-    out.values.push_back(cell.isNull() ? cell
-                                       : server.codec.read(out.text.copy(cell.text()), columns[column], out.text));
-  }
+  for (size_t column = 0; column < columns.size(); ++column)
+    out.values.push_back(server.codec.readCopy(cellAt(reply, row, first + column), columns[column], out.text));
 }
 
 Refusal zeroByte() { return Refusal("PostgreSQL cannot take a text that holds a zero byte"); }
