@@ -165,12 +165,15 @@ void RowCall::awaitOtherWriters() {
   // Such a step sets an order of its own, which this must not contradict.
   if (std::ranges::count(steps, "BlockUntilStepsFinish", &StepNode::type) > 0)
     return;
-  const std::string &table = tableOf(step.xml());
+  // SQLite has one lock for all its tables.
+  const bool locksAll = database.dialect().product == rt::db::Product::Sqlite;
+  const auto lockOf = [&](Xml writer) { return locksAll ? writer["connection"].text() : tableOf(writer); };
+  const std::string lock = lockOf(step.xml());
   std::vector<std::string> earlier;
   for (const StepNode &other : steps) {
     if (other.name == step.name())
       break;
-    if (changesWorld(other) && !table.empty() && sameName(tableOf(other.xml), table))
+    if (changesWorld(other) && !lock.empty() && sameName(lockOf(other.xml), lock))
       earlier.push_back(other.name);
   }
   if (!earlier.empty())
