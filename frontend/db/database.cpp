@@ -150,8 +150,4 @@ Column Database::field(const db::Column &column) const {
   return {column.name, column.type, format};
 }
 
-Column fieldOf(const db::Column &column) {
-  return {column.name, column.type, {.length = column.length, .precision = column.precision}};
-}
-
 } // namespace ktrc::frontend

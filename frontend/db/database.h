@@ -26,7 +26,7 @@ public:
                            bool expands = false) const;
   /// The column's value as PDI sends it: a Number rounded to its precision, and a Boolean perhaps as Y or N.
   ExprPtr parameter(const Column &column) const;
-  /// As fieldOf, with the default mask that a Table input gives it.
+  /// The field that PDI makes of a result's column. It has no value yet.
   Column field(const rt::db::Column &column) const;
 
 private:
@@ -34,8 +34,5 @@ private:
   Settings settings_;
   rt::db::Dialect dialect_;
 };
-
-/// The field that PDI makes of a result's column. It has no value yet.
-Column fieldOf(const rt::db::Column &column);
 
 } // namespace ktrc::frontend

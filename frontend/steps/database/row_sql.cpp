@@ -215,7 +215,7 @@ std::vector<Column> runQuery(RowCall &call, std::string name, const Sql &query, 
   std::vector<Type> types;
   std::vector<Column> fields;
   for (const rt::db::Column &column : columns)
-    types.push_back(fields.emplace_back(fieldOf(column)).type);
+    types.push_back(fields.emplace_back(call.database.field(column)).type);
   types.push_back(Type::Boolean);
   const std::vector<ExprPtr> results = call.run(std::move(name), types);
   for (size_t at = 0; at < fields.size(); ++at)

@@ -181,7 +181,8 @@ private:
       else
         appendElement(value, types_[index]);
     }
-    arena_.append(Text("}", 2));
+    arena_.append('}');
+    arena_.append('\0');
     return arena_.current().data();
   }
 
