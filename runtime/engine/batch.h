@@ -38,7 +38,10 @@ public:
     return layout_->packed ? *fields : handleOf(fields);
   }
   /// The handle of carried fields that are not packed.
-  static Value handleOf(const Value *fields) { return Text(reinterpret_cast<const char *>(fields), 0); }
+  static Value handleOf(const Value *fields) {
+    const auto *address = reinterpret_cast<const char *>(fields);
+    return Text(address, address);
+  }
 
   /// Room for one more row, which counts once it is committed.
   Value *reserveRow() {
