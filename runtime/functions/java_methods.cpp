@@ -2,6 +2,7 @@
 #include "runtime/functions/java_strings.h"
 #include "runtime/functions/parts.h"
 #include "runtime/functions/text.h"
+#include "runtime/output/java_order.h"
 #include "runtime/text/unicode.h"
 
 #include <algorithm>
@@ -91,11 +92,7 @@ int64_t stringCompare(Text a, Text b) {
   return textLength(a) - textLength(b);
 }
 
-int64_t stringHash(Text text) {
-  uint32_t hash = 0;
-  forEachUnit(text, [&](char16_t unit) { hash = hash * 31 + unit; });
-  return static_cast<int32_t>(hash);
-}
+int64_t stringHash(Text text) { return static_cast<int32_t>(hashCode(text)); }
 
 Binary stringSplit(Frame &frame, Text text, Text delimiter) {
   if (!text.empty())

@@ -7,7 +7,7 @@
 
 namespace ktrc::rt {
 
-static uint32_t hashCode(Text text) {
+uint32_t hashCode(Text text) {
   uint32_t hash = 0;
   forEachUnit(text, [&](char16_t unit) { hash = 31 * hash + unit; });
   return hash;

@@ -2,6 +2,7 @@
 
 #include "runtime/db/rows/stored_values.h"
 #include "runtime/functions/conversions.h"
+#include "runtime/output/java_order.h"
 #include "runtime/text/unicode.h"
 #include "runtime/value/big_number.h"
 
@@ -217,7 +218,7 @@ int32_t hashOf(TypedValue field) {
     hash = hashOf(value.bigNumber());
     break;
   case Type::String:
-    forEachUnit(value.text(), [&](char16_t unit) { hash = 31 * hash + unit; });
+    hash = hashCode(value.text());
     break;
   case Type::Binary:
     hash = 1;
