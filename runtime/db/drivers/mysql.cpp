@@ -107,7 +107,8 @@ public:
     if (type == Type::Number && !std::isfinite(value.number()))
       throw Error("MySQL cannot take a Number that is infinite or NaN");
     const bool isQuoted = type == Type::String || type == Type::Date || type == Type::Timestamp;
-    if (type == Type::Binary || (type == Type::String && value.text().find_first_of(Text("'\\\0", 3)) != Text::npos)) {
+    if (type == Type::Binary ||
+        (type == Type::String && value.text().find_first_of(std::string{'\'', '\\', '\0'}) != Text::npos)) {
       out.append(type == Type::String ? "_utf8mb4 x'" : "x'");
       appendHex(out, value.text());
       return out.append('\'');
@@ -282,7 +283,8 @@ public:
       out.append(at ? ',' : '(');
       server_.writeLiteral(row[at], types_[at], out);
     }
-    out.append(Text(")\0", 2));
+    out.append(')');
+    out.append('\0');
   }
 
   void send(Text rows) override {
