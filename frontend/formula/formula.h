@@ -2,6 +2,7 @@
 // it is a null again. Any other error is a failure.
 #pragma once
 
+#include "frontend/formula/short_form.h"
 #include "frontend/values/source_text.h"
 
 namespace ktrc::frontend::formula {
@@ -15,8 +16,8 @@ struct Value {
   std::vector<Value> branches;
   /// Whether a computed Date has a time of day.
   bool hasTime = false;
-  /// Of a quotient: a quicker way to its value as a result of the type Number.
-  ExprPtr asNumber;
+  /// Of a computed BigNumber.
+  ShortForm quick;
 };
 using Values = std::vector<Value>;
 using Exprs = std::vector<ExprPtr>;
@@ -27,11 +28,19 @@ Value parse(SourceText &source, const Rows &rows);
 ExprPtr forEachBranch(const Value &value, Type type, const std::function<ExprPtr(const Value &)> &lower);
 /// Evaluates each operand once, in order, and stops at a null.
 ExprPtr withOperands(const Exprs &operands, const std::function<ExprPtr(const Exprs &)> &body);
-/// Converts as for a function's parameter. An Integer is cut.
+
+// Conversions.
+/// As for a function's parameter. An Integer is cut.
 ExprPtr as(const SourceText &source, Type type, const Value &value);
 /// The value as it goes into a field of the type.
 ExprPtr result(const SourceText &source, const Value &value, Type type);
+/// As for an operand of arithmetic, where text that is no number counts as 0.
+ExprPtr asOperand(const SourceText &source, const Value &value);
+/// A BigNumber, or null for a text that is no number.
+ExprPtr numberOrNull(const SourceText &source, const Value &value);
+ShortForm shortFormOf(const Value &value);
 
+// Operators and functions.
 Value binary(const SourceText &source, std::string_view sign, const Value &a, const Value &b);
 /// The name is in upper case.
 Value callFunction(const SourceText &source, const std::string &name, const Values &arguments);

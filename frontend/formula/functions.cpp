@@ -1,39 +1,19 @@
-// The functions of formulas.
-#include "frontend/formula/formula.h"
+// The logical, information and number functions of formulas, and the call of any function.
+#include "frontend/formula/function.h"
 #include "frontend/values/convert.h"
-#include "frontend/values/dates.h"
 
-#include <map>
 #include <numbers>
 
 namespace ktrc::frontend::formula {
-namespace {
 
-using enum Type;
-using ir::boolean;
-using ir::call;
-using ir::integer;
+const std::string &Invocation::literal(size_t index, std::string_view what) const {
+  const Value &value = values[index];
+  if (!value.branches.empty() || value.expr->kind != ir::Expr::Constant || value.expr->type != String)
+    source.notSupported(rt::cat(what, " that is not a literal"));
+  return value.expr->text;
+}
 
-struct Invocation {
-  const SourceText &source;
-  const Values &values;
-
-  ExprPtr as(Type type, size_t index) const { return formula::as(source, type, values[index]); }
-};
-using In = const Invocation &;
-using Args = const Exprs &;
-
-struct Function {
-  size_t fewest, most;
-  std::function<Value(In)> lower;
-};
-constexpr size_t many = SIZE_MAX;
-
-using Body = std::function<ExprPtr(Args)>;
-
-/// A function that evaluates and converts every argument. The last `optional` may be left out. With `repeats`, the
-/// last type serves for any further arguments.
-Function strict(std::vector<Type> types, Body body, size_t optional = 0, bool repeats = false) {
+Function strict(std::vector<Type> types, Body body, size_t optional, bool repeats) {
   return {types.size() - optional, repeats ? many : types.size(), [types, body = std::move(body)](In in) {
             Exprs arguments;
             for (size_t i = 0; i < in.values.size(); ++i)
@@ -44,6 +24,26 @@ Function strict(std::vector<Type> types, Body body, size_t optional = 0, bool re
 
 Function direct(std::vector<Type> types, std::string_view function) {
   return strict(std::move(types), [=](Args a) { return call(function, a); });
+}
+
+namespace {
+
+/// Gives the function's result a short form too.
+Function withShortForm(Function function, std::function<ShortForm(In)> quick) {
+  function.lower = [lower = std::move(function.lower), quick = std::move(quick)](In in) {
+    return Value{.expr = lower(in).expr, .quick = quick(in)};
+  };
+  return function;
+}
+
+/// Combines the short forms of all the arguments from the left.
+auto shortFold(std::string_view function) {
+  return [=](In in) {
+    ShortForm total = shortFormOf(in.values[0]);
+    for (size_t i = 1; i < in.values.size(); ++i)
+      total = total.combine(function, shortFormOf(in.values[i]));
+    return total;
+  };
 }
 
 /// Combines any number of arguments from the left.
@@ -62,20 +62,13 @@ Function real(std::string_view function, size_t count = 1) {
   return strict(std::vector(count, Number), [=](Args a) { return call("decimal_of_double", {call(function, a)}); });
 }
 
-Function datePart(std::string_view function) {
-  return strict({Date}, [=](Args a) { return call(function, {wallTime(a[0])}); });
-}
-
-ExprPtr orOne(Args a, size_t index) { return index < a.size() ? a[index] : integer(1); }
 ExprPtr decimal(int64_t value) { return call("integer_to_big_number", {integer(value)}); }
-ExprPtr midnight(ExprPtr date) { return call("remove_time", {std::move(date), timeZone()}); }
-ExprPtr dayBefore(ExprPtr date) { return call("add_days", {std::move(date), integer(-1), timeZone()}); }
 ExprPtr isOdd(Args a) { return call("integer_to_boolean", {call("long_and", {a[0], integer(1)})}); }
 
 /// Whether one expression can stand for both.
 bool areAlike(const Value &a, const Value &b) {
   const Type type = a.expr->type;
-  return a.branches.empty() && b.branches.empty() && !a.asNumber && !b.asNumber && type == b.expr->type &&
+  return a.branches.empty() && b.branches.empty() && !a.quick && !b.quick && type == b.expr->type &&
          ((type != Boolean && type != Date) || (a.isField == b.isField && a.hasTime == b.hasTime));
 }
 
@@ -113,6 +106,49 @@ ExprPtr isText(const Value &value) {
                      boolean(false));
 }
 
+/// How many of the arguments pass the test. A null from the test counts as false.
+Function counting(ExprPtr (*test)(const SourceText &, const Value &)) {
+  return {1, many, [=](In in) {
+            ExprPtr count = integer(0);
+            for (const Value &value : in.values)
+              count = call("wrapping_add", {count, ir::ifElse(test(in.source, value), integer(1), integer(0))});
+            return Value{count};
+          }};
+}
+
+ExprPtr readsAsNumber(const SourceText &source, const Value &value) {
+  return ir::attempt(ir::logicalNot(ir::isNull(numberOrNull(source, value))), boolean(false));
+}
+
+Value numberOrZero(In in) {
+  return {forEachBranch(in.values[0], BigNumber, [&](const Value &branch) {
+    return withOperands({branch.expr}, [&](Args a) {
+      const Value known{.expr = a[0], .isField = branch.isField, .hasTime = branch.hasTime};
+      return ir::attempt(asOperand(in.source, known), decimal(0));
+    });
+  })};
+}
+
+ExprPtr raiseError(Args a) { return ir::ifElse(call("fail", {a[0]}), ir::null(String), ir::null(String)); }
+
+/// Rounds away from zero to a whole number with the remainder.
+Function toParity(int64_t remainder) {
+  return strict({BigNumber}, [=](Args a) { return call("formula_to_parity", {a[0], integer(remainder)}); });
+}
+
+/// Of a sample. Only the last division rounds.
+ExprPtr variance(Args a) {
+  const auto times = [](const ExprPtr &x, const ExprPtr &y) { return call("multiply_big_number", {x, y}); };
+  const int64_t count = std::ssize(a);
+  ExprPtr sum = decimal(0), squares = decimal(0);
+  for (const ExprPtr &value : a) {
+    sum = call("add_big_number", {sum, value});
+    squares = call("add_big_number", {squares, times(value, value)});
+  }
+  return call("formula_divide", {call("subtract_big_number", {times(decimal(count), squares), times(sum, sum)}),
+                                 decimal(count * (count - 1))});
+}
+
 Value ifNotAvailable(In in) {
   Value value = in.values[0];
   if (!areAlike(value, in.values[1]))
@@ -138,62 +174,24 @@ Value isAmong(In in) {
   return callFunction(in.source, "OR", tests);
 }
 
-const std::string &maskOf(In in) {
-  const Value &mask = in.values[1];
-  if (!mask.branches.empty() || mask.expr->kind != ir::Expr::Constant || mask.expr->type != String)
-    in.source.notSupported("a mask that is not a literal");
-  return mask.expr->text;
-}
-
-Value text(In in) {
-  if (in.values.size() == 1)
-    return {in.as(String, 0)};
-  return {forEachBranch(in.values[0], String, [&](const Value &branch) {
-    if (branch.expr->type != Date && !isNumeric(branch.expr->type))
-      in.source.notSupported(rt::cat("TEXT with a mask for a ", typeName(branch.expr->type)));
-    return convert(in.source.step, branch.expr, {.mask = maskOf(in)}, String);
-  })};
-}
-
-Value parsedDate(In in) {
-  if (in.values.size() > 2)
-    in.source.notSupported("PARSEDATE with a locale or a time zone");
-  return {.expr = parseDate(in.source.step, in.as(String, 0), Date, {.mask = maskOf(in), .lenientDate = true}),
-          .hasTime = true};
-}
-
-ExprPtr substitute(Args a) {
-  if (a.size() == 4)
-    return call("formula_substitute", a);
-  return ir::ifElse(call("same_text", {a[1], ir::string("")}), a[0], call("string_replace", a));
-}
-
 ExprPtr extreme(std::string_view yields, const ExprPtr &a, const ExprPtr &b) {
   return ir::ifElse(call(yields, {call("compare_big_number", {a, b})}), b, a);
 }
+
+ExprPtr larger(const ExprPtr &a, const ExprPtr &b) { return extreme("is_less", a, b); }
+ExprPtr smaller(const ExprPtr &a, const ExprPtr &b) { return extreme("is_greater", a, b); }
 
 ExprPtr decimalLogarithm(Args a) {
   const auto logarithm = [](const ExprPtr &value) { return call("decimal_of_double", {call("double_log", {value})}); };
   return call("formula_divide", {logarithm(a[0]), logarithm(ir::number(10))});
 }
 
-ExprPtr latin1Character(Args a) {
-  const ExprPtr code =
-      ir::ifElse(call("is_equal", {call("long_shift_right", {a[0], integer(8)})}), a[0], ir::null(Integer));
-  return call("string_of_char", {required(code, "CHAR takes a code from 0 to 255")});
-}
-
-Value textOrEmpty(In in) {
-  return {forEachBranch(in.values[0], String, [](const Value &branch) {
-    return withOperands({branch.expr}, [](Args a) { return a[0]->type == String ? a[0] : ir::string(""); });
-  })};
-}
-
-std::map<std::string_view, Function> allFunctions() {
+Functions generalFunctions() {
   const Function isNotAvailable{1, 1,
                                 [](In in) { return Value{ir::attempt(isMissing(in.values[0]), boolean(false))}; }};
-  const Function sum =
-      folding(BigNumber, [](const ExprPtr &a, const ExprPtr &b) { return call("add_big_number", {a, b}); });
+  const Function sum = withShortForm(
+      folding(BigNumber, [](const ExprPtr &a, const ExprPtr &b) { return call("add_big_number", {a, b}); }),
+      shortFold("short_add"));
   return {
       // Logic.
       {"IF",
@@ -228,20 +226,30 @@ std::map<std::string_view, Function> allFunctions() {
       {"ISNONTEXT", {1, 1, [](In in) { return Value{ir::logicalNot(isText(in.values[0]))}; }}},
       {"ISLOGICAL",
        {1, 1, [](In in) { return Value{hasType(in.values[0], [](Type type) { return type == Boolean; })}; }}},
+      {"ISREF", {1, 1, [](In in) { return Value{boolean(in.values[0].isField)}; }}},
+      {"ERROR", strict({String, String}, raiseError, 1)},
+      {"COUNT", counting(readsAsNumber)},
+      {"COUNTA", counting([](const SourceText &, const Value &value) { return ir::logicalNot(isMissing(value)); })},
+      {"COUNTBLANK", counting([](const SourceText &, const Value &value) { return isMissing(value); })},
       {"ISODD", strict({Integer}, isOdd)},
       {"ISEVEN", strict({Integer}, [](Args a) { return ir::logicalNot(isOdd(a)); })},
 
       // Numbers.
       {"VALUE", strict({BigNumber}, [](Args a) { return a[0]; })},
-      {"ABS", direct({BigNumber}, "abs_big_number")},
-      {"INT", direct({BigNumber}, "formula_floor")},
-      {"MOD", direct({BigNumber, BigNumber}, "formula_modulo")},
-      {"MAX", folding(BigNumber, [](const ExprPtr &a, const ExprPtr &b) { return extreme("is_less", a, b); })},
-      {"MIN", folding(BigNumber, [](const ExprPtr &a, const ExprPtr &b) { return extreme("is_greater", a, b); })},
+      {"N", {1, 1, numberOrZero}},
+      {"ABS", withShortForm(direct({BigNumber}, "abs_big_number"),
+                            [](In in) { return shortFormOf(in.values[0]).absolute(); })},
+      {"INT",
+       withShortForm(direct({BigNumber}, "formula_floor"), [](In in) { return shortFormOf(in.values[0]).floor(); })},
+      {"EVEN", toParity(0)},
+      {"ODD", toParity(1)},
+      {"MOD", withShortForm(direct({BigNumber, BigNumber}, "formula_modulo"), shortFold("short_modulo"))},
+      {"MAX", withShortForm(folding(BigNumber, larger), shortFold("short_max"))},
+      {"MIN", withShortForm(folding(BigNumber, smaller), shortFold("short_min"))},
       {"SUM", sum},
       {"AVERAGE",
-       {1, many,
-        [=](In in) { return Value{call("formula_divide", {sum.lower(in).expr, decimal(std::ssize(in.values))})}; }}},
+       {1, many, [=](In in) { return binary(in.source, "/", sum.lower(in), {integer(std::ssize(in.values))}); }}},
+      {"VAR", strict({BigNumber, BigNumber}, variance, 0, true)},
       {"PI", strict({}, [](Args) { return call("decimal_of_double", {ir::number(std::numbers::pi)}); })},
       {"POWER", real("double_pow", 2)},
       {"SQRT", real("square_root")},
@@ -253,71 +261,21 @@ std::map<std::string_view, Function> allFunctions() {
       {"ASIN", real("double_asin")},
       {"ACOS", real("double_acos")},
       {"ATAN", real("double_atan")},
-
-      // Text.
-      {"CONCATENATE", strict(
-                          {String}, [](Args a) { return ir::concat(a); }, 0, true)},
-      {"TEXT", {1, 2, text}},
-      {"T", {1, 1, textOrEmpty}},
-      {"CHAR", strict({Integer}, latin1Character)},
-      {"LEN", direct({String}, "text_length")},
-      {"UPPER", direct({String}, "upper_case")},
-      {"LOWER", direct({String}, "lower_case")},
-      {"PROPER", direct({String}, "formula_proper")},
-      {"TRIM", direct({String}, "formula_trim")},
-      {"LEFT", strict(
-                   {String, Integer}, [](Args a) { return call("formula_mid", {a[0], integer(1), orOne(a, 1)}); }, 1)},
-      {"RIGHT", strict(
-                    {String, Integer}, [](Args a) { return call("formula_right", {a[0], orOne(a, 1)}); }, 1)},
-      {"MID", direct({String, Integer, Integer}, "formula_mid")},
-      {"REPLACE", direct({String, Integer, Integer, String}, "formula_replace")},
-      {"SUBSTITUTE", strict({String, String, String, Integer}, substitute, 1)},
-      {"REPT", direct({String, Integer}, "formula_repeat")},
-      {"FIND",
-       strict(
-           {String, String, Integer}, [](Args a) { return call("formula_find", {a[0], a[1], orOne(a, 2)}); }, 1)},
-      {"STRINGCOUNT", direct({String, String}, "formula_count")},
-      {"EXACT", direct({String, String}, "same_text")},
-      {"CONTAINS", direct({String, String}, "contains")},
-      {"BEGINSWITH", direct({String, String}, "starts_with")},
-      {"ENDSWITH", direct({String, String}, "ends_with")},
-
-      // Dates.
-      {"NOW", {0, 0, [](In) { return Value{.expr = call("now", {}), .hasTime = true}; }}},
-      {"TODAY", strict({}, [](Args) { return midnight(call("now", {})); })},
-      {"YESTERDAY", strict({}, [](Args) { return midnight(dayBefore(call("now", {}))); })},
-      {"DATE", strict({Integer, Integer, Integer},
-                      [](Args a) { return call("formula_date", {a[0], a[1], a[2], timeZone()}); })},
-      {"DATEVALUE", strict({Date}, [](Args a) { return midnight(a[0]); })},
-      {"PARSEDATE", {2, 4, parsedDate}},
-      {"MONTHEND", strict({Date},
-                          [](Args a) {
-                            return midnight(
-                                dayBefore(call("start_of_months", {a[0], integer(1), integer(1), timeZone()})));
-                          })},
-      {"YEAR", datePart("wall_year")},
-      {"MONTH", datePart("wall_month")},
-      {"DAY", datePart("wall_day_of_month")},
-      {"HOUR", datePart("wall_hour")},
-      {"MINUTE", datePart("wall_minute")},
-      {"SECOND", datePart("wall_second")},
-      {"WEEKDAY",
-       strict(
-           {Date, Integer}, [](Args a) { return call("formula_weekday", {wallTime(a[0]), orOne(a, 1)}); }, 1)},
-      {"DATEDIF",
-       strict({Date, Date, String},
-              [](Args a) { return call("formula_date_difference", {wallTime(a[0]), wallTime(a[1]), a[2]}); })},
-      {"DAYS", strict({Date, Date},
-                      [](Args a) {
-                        return call("formula_date_difference", {wallTime(a[0]), wallTime(a[1]), ir::string("d")});
-                      })},
+      {"ATAN2", strict({Number, Number},
+                       [](Args a) { return call("decimal_of_double", {call("double_atan2", {a[1], a[0]})}); })},
+      {"ACOSH", real("double_acosh")},
   };
 }
 
 } // namespace
 
 Value callFunction(const SourceText &source, const std::string &name, const Values &arguments) {
-  static const std::map<std::string_view, Function> functions = allFunctions();
+  static const Functions functions = [] {
+    Functions all = generalFunctions();
+    all.merge(textFunctions());
+    all.merge(dateFunctions());
+    return all;
+  }();
   const auto found = functions.find(name);
   if (found == functions.end())
     source.notSupported(rt::cat("the formula function ", name));

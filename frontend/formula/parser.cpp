@@ -33,8 +33,11 @@ private:
   /// A sign binds more tightly than a power does.
   Value operand() {
     source_.countOperand();
-    if (source_.accept("-"))
-      return {ir::call("negate_big_number", {as(source_, Type::BigNumber, operand())})};
+    if (source_.accept("-")) {
+      const Value value = operand();
+      return {.expr = ir::call("negate_big_number", {as(source_, Type::BigNumber, value)}),
+              .quick = shortFormOf(value).negated()};
+    }
     if (source_.accept("+"))
       return operand();
     const Value value = primary();
@@ -101,9 +104,11 @@ private:
     while (!source_.accept(")")) {
       if (!arguments.empty())
         source_.expect(";");
-      if (source_.peek().starts_with(';'))
-        source_.notSupported(rt::cat("an empty argument of ", name));
-      if (!source_.peek().starts_with(')'))
+      if (source_.peek().starts_with(';')) {
+        if (!name.starts_with("COUNT"))
+          source_.notSupported(rt::cat("an empty argument of ", name));
+        arguments.push_back({ir::null(Type::String)});
+      } else if (!source_.peek().starts_with(')'))
         arguments.push_back(expression());
     }
     return callFunction(source_, name, arguments);

@@ -63,6 +63,12 @@ KTRC_FUNCTION inline double doubleTan(double value) { return __builtin_tan(value
 KTRC_FUNCTION inline double doubleAsin(double value) { return __builtin_asin(value); }
 KTRC_FUNCTION inline double doubleAcos(double value) { return __builtin_acos(value); }
 KTRC_FUNCTION inline double doubleAtan(double value) { return __builtin_atan(value); }
+KTRC_FUNCTION inline double doubleAcosh(double value) { return __builtin_acosh(value); }
+KTRC_FUNCTION inline double doubleSinh(double value) { return __builtin_sinh(value); }
+KTRC_FUNCTION inline double doubleCosh(double value) { return __builtin_cosh(value); }
+KTRC_FUNCTION inline double doubleTanh(double value) { return __builtin_tanh(value); }
+KTRC_FUNCTION inline double doubleCbrt(double value) { return __builtin_cbrt(value); }
+KTRC_FUNCTION inline double doubleHypot(double x, double y) { return __builtin_hypot(x, y); }
 KTRC_FUNCTION inline double doubleAtan2(double y, double x) { return __builtin_atan2(y, x); }
 
 KTRC_FUNCTION inline int64_t decimalScale(BigNumber value) { return big::scale(value); }

@@ -36,6 +36,8 @@ KTRC_FUNCTION int64_t arrayLength(Binary parts);
 KTRC_FUNCTION void stringJustify(TextBuilder &out, Text text, int64_t width, Text flags);
 /// URLEncoder's form of UTF-8.
 KTRC_FUNCTION void formEncode(TextBuilder &out, Text text);
+/// The same for a text in any encoding.
+KTRC_FUNCTION inline void formEncodeBytes(TextBuilder &out, Binary data) { formEncode(out, data.bytes); }
 KTRC_FUNCTION Checked<Binary> formDecode(Frame &frame, Text text);
 
 } // namespace ktrc::rt::fn
