@@ -3,12 +3,15 @@
 
 #include "frontend/step.h"
 
+#include <algorithm>
+
 namespace ktrc::frontend {
 
 class SourceText {
 public:
   /// Messages point to `where`. The text must outlive the cursor.
-  SourceText(Step &step, Xml where, std::string_view text) : step(step), where(where), rest(text) {}
+  SourceText(Step &step, Xml where, std::string_view text)
+      : step(step), where(where), rest(text), start_(text.data()) {}
 
   /// What is left, from the next token on.
   std::string_view peek() {
@@ -55,7 +58,14 @@ public:
   [[noreturn]] void failExpecting(std::string_view what) {
     where.fail(rt::cat("expected ", what, peek().empty() ? " at the end" : " before " + rt::quote(rest)));
   }
-  [[noreturn]] void notSupported(std::string_view what) const { step.notSupported(where, what); }
+  [[noreturn]] void notSupported(std::string_view what) const { refuse(rt::cat(what, " is not supported")); }
+  /// Says that something is not supported, at the line that the cursor has reached.
+  [[noreturn]] void refuse(std::string message) const {
+    ir::Position position = where.position();
+    if (const auto lines = static_cast<int>(std::count(start_, rest.data(), '\n')))
+      position.line += lines, position.column = 1;
+    throw ir::CompileError{{ir::Diagnostic::Error, std::move(position), std::move(message), rt::StepUnavailable}};
+  }
 
   static bool isDigit(char c) { return c >= '0' && c <= '9'; }
   static bool isNamePart(char c) {
@@ -67,6 +77,7 @@ public:
   std::string_view rest;
 
 private:
+  const char *start_;
   int operands_ = 0;
 };
 

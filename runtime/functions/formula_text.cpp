@@ -21,9 +21,10 @@ constexpr char32_t firstHalfWidth = 0xFF61, lastHalfWidth = 0xFF9F, japaneseBloc
 static const std::array<char32_t, 256> &halfWidthForms() {
   static const std::array<char32_t, 256> forms = [] {
     std::array<char32_t, 256> table{};
+    const auto compatible = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
     for (char32_t narrow = firstHalfWidth; narrow <= lastHalfWidth; ++narrow) {
       utf8proc_int32_t wide = 0;
-      utf8proc_decompose_char(static_cast<utf8proc_int32_t>(narrow), &wide, 1, UTF8PROC_COMPAT, nullptr);
+      utf8proc_decompose_char(static_cast<utf8proc_int32_t>(narrow), &wide, 1, compatible, nullptr);
       table.at(wide - japaneseBlock) = narrow;
     }
     // The sound marks that stand alone.

@@ -226,6 +226,11 @@ std::optional<BigNumber> divide(TextBuilder &arena, BigNumber a, BigNumber b, in
 }
 
 std::optional<BigNumber> divideToScale(TextBuilder &arena, BigNumber a, BigNumber b, int32_t scale, Rounding mode) {
+  const int64_t common = std::max<int64_t>(big::scale(a), int64_t{big::scale(b)} + scale);
+  if (Small x, y; sign(b) > 0 && smallAt(a, common, x) && smallAt(b, common - scale, y)) {
+    const std::optional<Small> small = divideRounding(x, y, mode);
+    return small ? std::optional(fromInteger(arena, *small, scale)) : std::nullopt;
+  }
   const std::optional<Wide> quotient = sign(b) == 0 ? std::nullopt : quotientAt(a, b, scale, mode);
   return quotient ? std::optional(make(arena, *quotient, scale)) : std::nullopt;
 }

@@ -21,6 +21,9 @@ std::optional<BigNumber> parse(TextBuilder &arena, Text text) {
 }
 
 std::optional<int64_t> toInteger(BigNumber value) {
+  if (const auto word = static_cast<int64_t>(lowBits(value));
+      isSmall(value) && word == lowBits(value) && scale(value) == 0)
+    return word;
   Decimal number;
   toDecimal(value, number);
   return number.toInteger();

@@ -40,6 +40,11 @@ query = {
     "script": f"SELECT id, {gross}, CASE WHEN price * quantity > 20000 THEN 'high' "
               "WHEN price * quantity > 5000 THEN 'mid' ELSE 'low' END, "
               f"upper(mode) || '-' || substr(sku, 5, 4) FROM {orders}",
+    # The small terms make up for binary rounding; ktrc computes in decimals.
+    "formula": "SELECT id, net::DECIMAL(18,2), floor(net / quantity + 1e-9)::BIGINT, "
+               "CASE WHEN net > 20000 THEN 'high' WHEN net > 5000 THEN 'mid' ELSE 'low' END, "
+               "upper(mode) || '-' || year(ordered) FROM (SELECT *, "
+               f"floor(price * quantity * (1 - discount) * 100 + 0.500001) / 100 AS net FROM {orders})",
     "quoted": large(read_orders("quoted.csv", ", delim=';', decimal_separator=',', quote='\"', escape='\"'")),
     "windows-1252": large(read_orders("windows.csv", ", encoding='latin-1'")),
     "text-input": large(orders),

@@ -12,7 +12,12 @@ col = pl.col
 ORDERS = dict(id=pl.Int64, customer=pl.Int64, ordered=pl.Date, status=pl.String, mode=pl.String, sku=pl.String,
               quantity=pl.Int64, price=pl.Float64, discount=pl.Float64, note=pl.String)
 gross = (col("price") * col("quantity")).alias("gross")
-band = pl.when(gross > 20000).then(pl.lit("high")).when(gross > 5000).then(pl.lit("mid")).otherwise(pl.lit("low"))
+# The small term makes up for binary rounding; ktrc's formulas compute in decimals.
+net = ((gross * (1 - col("discount")) * 100 + 0.500001).floor() / 100).alias("net")
+
+
+def band(amount: Any) -> Any:
+    return pl.when(amount > 20000).then(pl.lit("high")).when(amount > 5000).then(pl.lit("mid")).otherwise(pl.lit("low"))
 
 
 def scan(file: str, schema: dict[str, Any], **options: Any) -> Any:
@@ -39,8 +44,11 @@ queries: dict[str, Callable[[], Any]] = {
     "sort": lambda: orders().sort(["sku", "id"], descending=[False, True]).select(
         "sku", "id", "ordered", "price", "note"),
     "mapping": lambda: large(orders()).drop("note"),
-    "script": lambda: orders().select("id", gross, band.alias("band"),
+    "script": lambda: orders().select("id", gross, band(gross).alias("band"),
                                       col("mode").str.to_uppercase() + "-" + col("sku").str.slice(4, 4)),
+    "formula": lambda: orders().with_columns(net).select(
+        "id", "net", (col("net") / col("quantity") + 1e-9).floor().cast(pl.Int64).alias("unit"), band(col("net")),
+        col("mode").str.to_uppercase() + "-" + col("ordered").dt.year().cast(pl.String)),
     "quoted": lambda: large(scan("quoted.csv", ORDERS, separator=";", decimal_comma=True)),
     "windows-1252": lambda: large(pl.read_csv(f"{data}/windows.csv", schema=ORDERS, encoding="windows-1252").lazy()),
     "text-input": lambda: large(orders()),

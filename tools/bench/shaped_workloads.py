@@ -53,6 +53,13 @@ CHAINS: dict[str, tuple[list[Tags], list[Field]]] = {
             "in_stream_name": "note", "use_regex": "yes", "replace_string": "[aeiou]{2}", "replace_by_string": "_",
             "whole_word": "no", "case_sensitive": "yes"}}}],
         [integer("id"), text("family"), text("item"), text("note")]),
+    "formula": ([ktr.csv_input("orders.csv", ORDERS), {"name": "Compute", "type": "Formula", "formula": [
+        {"field_name": name, "value_type": kind, "formula_string": formula} for name, kind, formula in [
+            ("net", "Number", "INT([price] * [quantity] * (1 - [discount]) * 100 + 0.5) / 100"),
+            ("unit", "Integer", "[net] / [quantity]"),
+            ("band", "String", 'IF([net] > 20000; "high"; IF([net] > 5000; "mid"; "low"))'),
+            ("label", "String", 'UPPER([mode]) & "-" & YEAR([ordered])')]]}],
+        [integer("id"), money("net"), integer("unit"), text("band"), text("label")]),
     "json": ([{"name": "Read", "type": "JsonInput", "file": ktr.file_list("orders.json"), "fields": {"field": [
         {"name": name, "path": "$[*]." + path, "type": kind} for name, kind, path in [
             ("id", "Integer", "id"), ("quantity", "Integer", "item.quantity"), ("price", "Number", "item.price"),
