@@ -69,6 +69,14 @@ Value ExprEmitter::emit(const Expr &expr) {
     return operand(1)();
   case Expr::Try:
     return emitTry(expr);
+  case Expr::Loop:
+    return emitLoop(expr);
+  case Expr::Next:
+    return emitNext(expr);
+  case Expr::Record:
+    return packRecord(b_, arena_, expr.layout, emitOperands(expr, expr.operands.size()));
+  case Expr::Element:
+    return emitElement(expr);
   case Expr::Options:
     break;
   }
@@ -106,6 +114,74 @@ Value ExprEmitter::emitTry(const Expr &expr) {
   return merge.finish();
 }
 
+std::vector<Value> ExprEmitter::emitOperands(const Expr &expr, size_t count) {
+  std::vector<Value> values;
+  for (size_t i = 0; i < count; ++i)
+    values.push_back(emit(*expr.operands[i]));
+  return values;
+}
+
+// The strings that a loop makes go to arenas of its own, so that its memory does not grow with the number of rounds.
+Value ExprEmitter::emitLoop(const Expr &expr) {
+  const size_t count = expr.variables.size();
+  const Loop loop{b_.newLabel("again"), b_.stack((count + 1) * sizeof(rt::Value)), b_.stack(sizeof(int64_t))};
+  for (size_t i = 0; const Value &value : emitOperands(expr, count))
+    storeValue(b_, value, loop.variables, i++);
+  b_.store(b_.integer(0), loop.rounds);
+  b_.helper("ktrcEnterLoop", {frame_});
+  b_.jump(loop.head);
+  b_.enter(loop.head);
+
+  const Loop outerLoop = std::exchange(loop_, loop);
+  const bool wasJoining = std::exchange(joining_, false);
+  const FailurePath outerFailure = onFailure_;
+  onFailure_ = [&](const std::string &field) {
+    b_.helper("ktrcLeaveLoop", {frame_, b_.zero(Machine::Pointer)});
+    outerFailure(field);
+  };
+  const Reg result = b_.stack(sizeof(rt::Value));
+  scoped([&] {
+    for (size_t i = 0; i < count; ++i)
+      define(expr.variables[i], loadValue(b_, expr.variables[i]->type, loop.variables, i));
+    storeValue(b_, emit(*expr.operands.back()), result, 0);
+  });
+  onFailure_ = outerFailure, joining_ = wasJoining, loop_ = outerLoop;
+  b_.helper("ktrcLeaveLoop", {frame_, isView(expr.type) ? result : b_.zero(Machine::Pointer)});
+  return loadValue(b_, expr.type, result, 0);
+}
+
+Value ExprEmitter::emitNext(const Expr &expr) {
+  constexpr int64_t roundsPerSweep = 32;
+  const std::vector<Value> values = emitOperands(expr, expr.operands.size());
+  std::vector<size_t> views;
+  for (size_t i = 0; i < values.size(); ++i) {
+    storeValue(b_, values[i], loop_.variables, i);
+    if (isView(expr.layout[i]))
+      views.push_back(i);
+  }
+  const Reg rounds = b_.add(b_.load(Machine::Int64, loop_.rounds), b_.integer(1));
+  b_.store(rounds, loop_.rounds);
+  const auto sweep = [&] {
+    // Through a copy, so that the variables' address is not taken and they can live in registers.
+    const Reg live = b_.stack((views.size() + 1) * sizeof(rt::Value));
+    for (size_t i = 0; i < views.size(); ++i)
+      storeValue(b_, values[views[i]], live, i);
+    b_.helper("ktrcSweepLoop", {frame_, live, b_.integer(std::ssize(views))});
+    for (size_t i = 0; i < views.size(); ++i)
+      storeValue(b_, loadValue(b_, Type::Binary, live, i), loop_.variables, views[i]);
+  };
+  b_.ifThen(b_.equal(b_.bitAnd(rounds, b_.integer(roundsPerSweep - 1)), b_.integer(0)), sweep, Odds::Unlikely);
+  b_.jump(loop_.head);
+  b_.enter(b_.newLabel("never"));
+  return nullValue(b_, expr.type);
+}
+
+Value ExprEmitter::emitElement(const Expr &expr) {
+  const Value record = emit(*expr.operands[0]);
+  const Reg bytes = b_.select(record.isNull, allNulls(b_, expr.layout.size()), record.data);
+  return unpackRecord(b_, bytes, expr.layout)[expr.scalar.integer()];
+}
+
 Reg ExprEmitter::emitOptions(const Expr &call, size_t index) {
   const Parameter &parameter = call.function->parameters[index];
   const ir::Settings &settings = call.operands[index]->settings;
@@ -114,7 +190,11 @@ Reg ExprEmitter::emitOptions(const Expr &call, size_t index) {
     return b_.bytes(plan);
   }
   const std::string factory = rt::cat("ktrc_make_", call.function->name, "_", index);
-  const size_t object = plan_.object(origin_, factory, settings, parameter.role == Parameter::State);
+  const bool isState = parameter.role == Parameter::State;
+  const auto cell = std::pair(origin_, isState ? settings["cell"].text() : "");
+  const size_t object = cells_.contains(cell) ? cells_[cell] : plan_.object(origin_, factory, settings, isState);
+  if (!cell.second.empty())
+    cells_[cell] = object;
   return b_.load(Machine::Pointer, objects_, object * sizeof(rt::Object) + offsetof(rt::Object, address));
 }
 
@@ -172,9 +252,7 @@ Value ExprEmitter::emitConcat(const Expr &expr) {
     return currentText(joined);
   }
   // The frame's second builder is taken, so the pieces are finished before this string is begun.
-  std::vector<Value> pieces;
-  for (const ir::ExprPtr &piece : expr.operands)
-    pieces.push_back(emit(*piece));
+  const std::vector<Value> pieces = emitOperands(expr, expr.operands.size());
   b_.helper("ktrcBegin", {arena_});
   for (const Value &piece : pieces)
     append(piece, arena_);

@@ -31,9 +31,19 @@ public:
   void scoped(const Code &code);
 
 private:
+  struct Loop {
+    Label head;
+    /// An rt::Value for each variable, and the number of rounds so far.
+    Reg variables, rounds;
+  };
+
   Value emitConstant(const ir::Expr &expr);
   Value emitChoice(Reg condition, const std::function<Value()> &then, const std::function<Value()> &otherwise);
   Value emitTry(const ir::Expr &expr);
+  Value emitLoop(const ir::Expr &expr);
+  Value emitNext(const ir::Expr &expr);
+  Value emitElement(const ir::Expr &expr);
+  std::vector<Value> emitOperands(const ir::Expr &expr, size_t count);
   /// With a builder, a function that writes appends to it, and the result is of no use.
   Value emitCall(const ir::Expr &expr, Reg builder);
   Reg emitOptions(const ir::Expr &call, size_t index);
@@ -49,6 +59,9 @@ private:
   std::map<ir::FieldPtr, Value> values_;
   std::vector<ir::FieldPtr> definitionOrder_;
   std::map<ir::FieldPtr, std::function<Value()>> loaders_;
+  /// The objects of the states that name a `cell`, which all of a step's calls with that name share.
+  std::map<std::pair<ir::OriginPtr, std::string>, size_t> cells_;
+  Loop loop_{};
   bool joining_ = false;
 };
 

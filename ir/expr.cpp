@@ -1,5 +1,7 @@
 #include "ir/expr.h"
 
+#include <algorithm>
+
 namespace ktrc::ir {
 
 using rt::Error;
@@ -106,6 +108,44 @@ ExprPtr let(FieldPtr field, ExprPtr value, ExprPtr body) {
   return finish({Expr::Let, typeOf(body, "the body of let"), {std::move(value), std::move(body)}, std::move(field)});
 }
 
+std::vector<Type> typesOf(const std::vector<ExprPtr> &values) {
+  std::vector<Type> types;
+  for (const ExprPtr &value : values)
+    types.push_back(typeOf(value, "an operand"));
+  return types;
+}
+
+ExprPtr loop(std::vector<FieldPtr> variables, std::vector<ExprPtr> initial, ExprPtr body) {
+  if (!std::ranges::equal(variables, typesOf(initial), {}, &Field::type))
+    throw Error("a loop needs one first value for each variable, of its type");
+  const Type type = typeOf(body, "the body of a loop");
+  initial.push_back(std::move(body));
+  return finish({.kind = Expr::Loop, .type = type, .operands = std::move(initial), .variables = std::move(variables)});
+}
+
+ExprPtr next(Type type, std::vector<ExprPtr> values) {
+  std::vector<Type> layout = typesOf(values);
+  return finish({.kind = Expr::Next, .type = type, .operands = std::move(values), .layout = std::move(layout)});
+}
+
+ExprPtr record(std::vector<ExprPtr> values) {
+  std::vector<Type> layout = typesOf(values);
+  return finish(
+      {.kind = Expr::Record, .type = Type::Binary, .operands = std::move(values), .layout = std::move(layout)});
+}
+
+ExprPtr element(ExprPtr record, size_t index, std::vector<Type> layout) {
+  expectType(record, Type::Binary, "a record");
+  if (index >= layout.size())
+    throw Error("the record has no element ", index);
+  const Type type = layout[index];
+  return finish({.kind = Expr::Element,
+                 .type = type,
+                 .operands = {std::move(record)},
+                 .scalar = static_cast<int64_t>(index),
+                 .layout = std::move(layout)});
+}
+
 ExprPtr with(const ExprPtr &value, const std::function<ExprPtr(const ExprPtr &)> &body) {
   if (value->isConstant() || value->kind == Expr::Ref)
     return body(value);
@@ -141,10 +181,11 @@ ExprPtr rewrite(const ExprPtr &expr, const std::function<ExprPtr(const ExprPtr &
 void forEachUse(const Expr &expr, const std::function<void(const FieldPtr &)> &use) {
   if (expr.kind == Expr::Ref) {
     use(expr.field);
-  } else if (expr.kind == Expr::Let) {
-    forEachUse(*expr.operands[0], use);
-    forEachUse(*expr.operands[1], [&](const FieldPtr &field) {
-      if (field != expr.field)
+  } else if (expr.kind == Expr::Let || expr.kind == Expr::Loop) {
+    for (size_t i = 0; i + 1 < expr.operands.size(); ++i)
+      forEachUse(*expr.operands[i], use);
+    forEachUse(*expr.operands.back(), [&](const FieldPtr &field) {
+      if (field != expr.field && !std::ranges::count(expr.variables, field))
         use(field);
     });
   } else {

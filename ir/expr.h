@@ -45,6 +45,15 @@ struct Expr {
     Let,
     /// The first operand, or if that fails the second.
     Try,
+    /// The last operand, with `variables` set to the others.
+    Loop,
+    /// Evaluates the body of the loop around it again, with the variables set to the operands. It stands only where the
+    /// body would give its value.
+    Next,
+    /// The operands packed into one Binary.
+    Record,
+    /// Value number `scalar` of a record whose types are `layout`. Null if the record is null.
+    Element,
   };
 
   Kind kind;
@@ -57,6 +66,8 @@ struct Expr {
   Settings settings;
   /// Whether it or anything in it can fail, has an effect, or must see the rows in order. State is an effect.
   bool canFail = false, hasEffect = false, hasState = false;
+  std::vector<FieldPtr> variables;
+  std::vector<Type> layout;
 
   rt::Value value() const { return kind == Constant && rt::isView(type) ? rt::Value(rt::Text(text)) : scalar; }
   bool isConstant() const { return kind == Null || kind == Constant; }
@@ -82,6 +93,11 @@ ExprPtr attempt(ExprPtr value, ExprPtr fallback);
 /// Operands are Strings or Binaries.
 ExprPtr concat(std::vector<ExprPtr> pieces, Type type = Type::String);
 ExprPtr let(FieldPtr field, ExprPtr value, ExprPtr body);
+ExprPtr loop(std::vector<FieldPtr> variables, std::vector<ExprPtr> initial, ExprPtr body);
+/// `type` is the loop's.
+ExprPtr next(Type type, std::vector<ExprPtr> values);
+ExprPtr record(std::vector<ExprPtr> values);
+ExprPtr element(ExprPtr record, size_t index, std::vector<Type> layout);
 /// Evaluates `value` once, however often `body` uses it.
 ExprPtr with(const ExprPtr &value, const std::function<ExprPtr(const ExprPtr &)> &body);
 ExprPtr logicalAnd(ExprPtr a, ExprPtr b);
@@ -89,6 +105,8 @@ ExprPtr logicalOr(ExprPtr a, ExprPtr b);
 ExprPtr logicalNot(ExprPtr value);
 /// Names the field for the failures of calls in the expression that name none yet.
 ExprPtr blame(const ExprPtr &expr, std::string_view field);
+
+std::vector<Type> typesOf(const std::vector<ExprPtr> &values);
 
 /// Rebuilds from the leaves up, passing each node to `change`.
 ExprPtr rewrite(const ExprPtr &expr, const std::function<ExprPtr(const ExprPtr &)> &change);

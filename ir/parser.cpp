@@ -137,6 +137,10 @@ private:
     const std::vector<ExprPtr> list = operands();
     if (word == "concat" || word == "concat_bytes")
       return concat(list, word == "concat" ? Type::String : Type::Binary);
+    if (word == "record")
+      return record(list);
+    if (word == "next" && !loopTypes_.empty())
+      return next(loopTypes_.back(), list);
     if (word == "is_null" && list.size() == 1)
       return isNull(list[0]);
     if (word == "try" && list.size() == 2)
@@ -161,6 +165,40 @@ private:
     return expr();
   }
 
+  /// `%name = value`. A shared expression prints its bindings each time that it appears.
+  Assignment binding() {
+    const Name bound = name("%");
+    const ExprPtr value = after("=");
+    return {fields_.try_emplace(bound.key, newField(bound.plain, value->type)).first->second, value};
+  }
+
+  ExprPtr loopExpr() {
+    const Type result = type();
+    std::vector<FieldPtr> variables;
+    std::vector<ExprPtr> initial;
+    bracketed([&] {
+      const Assignment variable = binding();
+      variables.push_back(variable.field);
+      initial.push_back(variable.value);
+    });
+    loopTypes_.push_back(result);
+    const ExprPtr body = expr();
+    loopTypes_.pop_back();
+    if (body->type != result)
+      throw Error("the body of the loop must be ", typeName(result), ", not ", typeName(body->type));
+    return loop(std::move(variables), std::move(initial), body);
+  }
+
+  ExprPtr elementExpr() {
+    const ExprPtr whole = expr();
+    in_.expect(",");
+    const size_t index = count();
+    std::vector<Type> layout;
+    while (in_.accept(","))
+      layout.push_back(type());
+    return element(whole, index, std::move(layout));
+  }
+
   ExprPtr bareExpr() {
     switch (in_.peek()) {
     case '"':
@@ -180,12 +218,13 @@ private:
       return ifElse(condition, then, after("else"));
     }
     if (in_.accept("let")) {
-      // A shared expression prints its binding each time that it appears.
-      const Name bound = name("%");
-      const ExprPtr value = after("=");
-      const FieldPtr field = fields_.try_emplace(bound.key, newField(bound.plain, value->type)).first->second;
-      return let(field, value, after("in"));
+      const Assignment bound = binding();
+      return let(bound.field, bound.value, after("in"));
     }
+    if (in_.accept("loop"))
+      return loopExpr();
+    if (in_.accept("element"))
+      return enclosed([&] { return elementExpr(); });
     for (bool value : {true, false})
       if (in_.accept(value ? "true" : "false"))
         return boolean(value);
@@ -327,6 +366,7 @@ private:
   std::map<std::string, FieldPtr> fields_;
   std::map<std::string, StreamPtr> streams_;
   std::map<std::string, ScopePtr> scopes_;
+  std::vector<Type> loopTypes_;
   int depth_ = 0, invokes_ = 0;
 };
 

@@ -103,8 +103,21 @@ private:
     return texts;
   }
 
+  /// In the body of a loop, each `let` has a line of its own.
+  std::string separator() const { return loops_ ? "\n" + std::string(depth_ + 4 + 2 * loops_, ' ') : " "; }
+
+  std::string printLoop(const Expr &loop) {
+    std::vector<std::string> variables;
+    for (size_t i = 0; i < loop.variables.size(); ++i)
+      variables.push_back(print(Assignment{loop.variables[i], loop.operands[i]}));
+    ++loops_;
+    const std::string body = separator() + print(*loop.operands.back());
+    --loops_;
+    return cat("loop ", typeName(loop.type), " (", rt::join(variables, ", "), ")", body);
+  }
+
   std::string print(const Expr &expr) {
-    const std::vector<std::string> operands = print(expr.operands);
+    std::vector<std::string> operands = expr.kind == Expr::Loop ? std::vector<std::string>() : print(expr.operands);
     const auto applied = [&](std::string_view name) { return cat(name, "(", rt::join(operands, ", "), ")"); };
     const auto isFlag = [&](size_t i, bool flag) { return operands[i] == (flag ? "true" : "false"); };
     switch (expr.kind) {
@@ -131,7 +144,18 @@ private:
     case Expr::Concat:
       return applied(expr.type == Type::String ? "concat" : "concat_bytes");
     case Expr::Let:
-      return cat("let ", name(expr.field), " = ", operands[0], " in ", operands[1]);
+      return cat("let ", name(expr.field), " = ", operands[0], " in", separator(), operands[1]);
+    case Expr::Loop:
+      return printLoop(expr);
+    case Expr::Next:
+      return applied("next");
+    case Expr::Record:
+      return applied("record");
+    case Expr::Element:
+      operands.push_back(cat(expr.scalar.integer()));
+      for (const Type type : expr.layout)
+        operands.emplace_back(typeName(type));
+      return applied("element");
     }
     __builtin_unreachable();
   }
@@ -223,7 +247,7 @@ private:
   }
 
   std::string out_;
-  size_t depth_ = 0;
+  size_t depth_ = 0, loops_ = 0;
   Names fields_{"%"}, streams_{"@"}, scopes_{"$"};
   OriginPtr origin_;
   ScopePtr root_;

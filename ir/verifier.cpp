@@ -2,6 +2,7 @@
 
 #include "ir/diagnostics.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -27,6 +28,20 @@ void matchTypes(const std::vector<ExprPtr> &arguments, const std::vector<Result>
   require(arguments.size() == results.size(), "there must be one argument for each result");
   for (size_t i = 0; i < results.size(); ++i)
     require(arguments[i]->type == results[i].type, "an argument must have the type of its result");
+}
+
+/// `loop` is the loop whose value the expression gives, if any.
+void checkNexts(const Expr &expr, const Expr *loop) {
+  if (expr.kind == Expr::Next) {
+    require(loop, "next must stand where the body of a loop gives its value");
+    require(std::ranges::equal(loop->variables, expr.layout, {}, &Field::type),
+            "next needs one value for each variable of its loop, of its type");
+  }
+  for (size_t i = 0; i < expr.operands.size(); ++i) {
+    const bool isBody = expr.kind == Expr::Loop && i == expr.variables.size();
+    const bool givesValue = i > 0 && (expr.kind == Expr::If || expr.kind == Expr::Let);
+    checkNexts(*expr.operands[i], isBody ? &expr : givesValue ? loop : nullptr);
+  }
 }
 
 class Verifier {
@@ -60,6 +75,7 @@ private:
 
   static void use(const Expr &expr, const Visible &visible) {
     require(expr.kind != Expr::Options, "settings are not a value");
+    checkNexts(expr, nullptr);
     forEachUse(expr, [&](const FieldPtr &field) {
       if (!visible.has(field.get()))
         throw Error("the field ", rt::quote(field->name), " is not in scope");

@@ -1,5 +1,6 @@
 // What generated code calls to touch the engine's structures. Compiled only to bitcode, and always inlined.
 #include "runtime/engine/kernel.h"
+#include "runtime/engine/loop_memory.h"
 
 using namespace ktrc::rt;
 
@@ -32,6 +33,10 @@ Outcome ktrcCell(Value &result, const Cells &cells, size_t row, size_t position)
 TextBuilder *ktrcArena(Frame &frame) { return &frame.text; }
 TextBuilder *ktrcJoined(Frame &frame) { return &frame.joined; }
 void ktrcKeepMessage(Value &result, Frame &frame) { result = frame.text.copy(frame.message); }
+
+void ktrcEnterLoop(Frame &frame) { enterLoop(frame); }
+void ktrcSweepLoop(Frame &frame, Value *views, size_t count) { sweepLoop(frame, {views, count}); }
+void ktrcLeaveLoop(Frame &frame, Value *view) { leaveLoop(frame, view); }
 
 void ktrcBegin(TextBuilder &text) { text.begin(); }
 void ktrcAppend(TextBuilder &text, const char *data, size_t size) { text.append({data, size}); }
