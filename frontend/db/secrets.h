@@ -52,6 +52,12 @@ inline rt::Settings secretSetting(Compilation &compilation, std::string label, c
   return {{"secret", variable.empty() ? handOver(compilation, std::move(label), text) : variable}};
 }
 
+/// For rt::resolveSecret: a step's URL, which is a secret if it may hold a password.
+inline rt::Settings urlSetting(Compilation &compilation, std::string_view step, const std::string &url) {
+  const bool mayHoldPassword = url.find('@') != url.npos || rt::asciiLower(url).find("password=") != url.npos;
+  return mayHoldPassword ? secretSetting(compilation, rt::cat("URL_", step), url) : rt::Settings(url);
+}
+
 /// A parameter's default, and what a mapping passes, are compiled in. Those that are passwords are handed over instead.
 void withholdStoredPasswords(Compilation &compilation, const std::vector<Xml> &files);
 

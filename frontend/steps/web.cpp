@@ -79,8 +79,7 @@ private:
     const std::string &url = step_["url"].text();
     if (url.empty())
       step_["url"].fail("no URL is given");
-    const bool mayHoldPassword = url.find('@') != url.npos || rt::asciiLower(url).find("password=") != url.npos;
-    settings.set("url", mayHoldPassword ? secret("URL", url) : Settings(url));
+    settings.set("url", urlSetting(step_.lowering().compilation, step_.name(), url));
   }
 
   Step &step_;

@@ -7,6 +7,12 @@
 
 namespace ktrc::rt::web {
 
+ClientOptions ClientOptions::ofRun(const Variables &variables) {
+  const std::optional<int64_t> timeout = toInteger(variables.get("KTRC_HTTP_TIMEOUT").value_or(""));
+  return {.authorities = variables.get("KTRC_CA_FILE").value_or(""),
+          .silenceTimeout = std::max<int64_t>(timeout.value_or(0), 0)};
+}
+
 const Header *findHeader(const std::vector<Header> &headers, std::string_view name) {
   const auto found =
       std::ranges::find_if(headers, [&](const Header &header) { return equalsIgnoringAsciiCase(header.name, name); });

@@ -1,7 +1,7 @@
 // HTTP and HTTPS, one exchange at a time, over connections that are kept open.
 #pragma once
 
-#include "runtime/base/error.h"
+#include "runtime/base/variables.h"
 
 #include <memory>
 
@@ -28,6 +28,9 @@ struct Login {
 };
 
 struct ClientOptions {
+  /// With what KTRC_CA_FILE and KTRC_HTTP_TIMEOUT say.
+  static ClientOptions ofRun(const Variables &variables);
+
   /// For basic authentication. One without a user is not sent.
   Login server, proxy;
   std::string proxyHost;

@@ -62,14 +62,13 @@ ClientOptions clientOptions(const Settings &settings, const Variables &variables
   const auto timeout = [](std::string_view milliseconds) {
     return std::max<int64_t>(toInteger(milliseconds).value_or(0), 0);
   };
-  ClientOptions options{.proxyHost = std::string(trimmed(text("proxy_host"))),
-                        .proxyPort = toInteger(text("proxy_port")).value_or(8080),
-                        .authorities = variables.get("KTRC_CA_FILE").value_or(""),
-                        .connectTimeout = timeout(text("connect_timeout")),
-                        .silenceTimeout = timeout(text("silence_timeout")),
-                        .acceptsCompression = style != Style::Rest};
-  if (options.silenceTimeout == 0)
-    options.silenceTimeout = timeout(variables.get("KTRC_HTTP_TIMEOUT").value_or(""));
+  ClientOptions options = ClientOptions::ofRun(variables);
+  options.proxyHost = trimmed(text("proxy_host"));
+  options.proxyPort = toInteger(text("proxy_port")).value_or(8080);
+  options.connectTimeout = timeout(text("connect_timeout"));
+  options.acceptsCompression = style != Style::Rest;
+  if (const int64_t own = timeout(text("silence_timeout")))
+    options.silenceTimeout = own;
   if (const std::string user = text("user"); !trimmed(user).empty()) {
     const Login login{user, revealed(resolveSecret(settings["password"], variables, "the HTTP password"), variables)};
     if (!options.proxyHost.empty())

@@ -1,5 +1,6 @@
 // Get data from XML. An operator gives each field's text, by `match_xml` if the paths allow and otherwise `query_xml`.
-#include "frontend/files/file_list.h"
+#include "frontend/files/download.h"
+#include "frontend/files/file_rows.h"
 #include "frontend/values/convert.h"
 #include "frontend/xpath/xpath.h"
 
@@ -34,7 +35,9 @@ public:
   }
 
   void lower() {
-    Rows input = takesField_ ? step_.input() : Rows();
+    downloads_ = download(step_, step_["XmlField"],
+                          {{"is_xml", true}, {"encoding", takesField_ ? "" : step_["encoding"].text()}});
+    Rows input = downloads_ ? downloads_->rows : takesField_ ? step_.input() : Rows();
     if (input.unknownLayout)
       return step_.output(input);
     Rows rows = read(input);
@@ -148,10 +151,11 @@ private:
              {"validates", step_["validating"].flag()}}};
   }
 
-  Rows read(const Rows &input) {
+  Rows read(Rows input) {
     const bool takesNames = takesField_ && step_["IsAFile"].flag();
-    if (takesField_ && !takesNames && step_["readurl"].flag())
-      step_.notSupported(step_["readurl"], "reading XML from a URL");
+    const bool takesRows = takesField_ || downloads_, carriesFile = downloads_ && downloads_->file;
+    if (carriesFile)
+      input.columns.push_back({.name = "file", .type = Type::Binary, .stored = downloads_->file});
     auto [name, settings] = planPaths();
     settings.set("namespace_aware", step_["namespaceaware"].flag())
         .set("ignores_comments", step_["ignorecomments"].flag())
@@ -159,14 +163,14 @@ private:
         .set("skips_empty", step_["IsIgnoreEmptyFile"].flag());
     if (limit_ > 0 && !step_.hasErrorHop())
       settings.set("limit", limit_);
-    if (takesField_)
-      settings.set("field", step_["XmlField"].text()).set("names", takesNames);
+    if (takesRows)
+      settings.set("field", carriesFile ? "document" : step_["XmlField"].text()).set("names", takesNames);
     else
       settings.set("files", readFileList(step_["file"])).set("needs_file", !step_["doNotFailIfNoFile"].flag());
 
     Call reader(step_, name, std::move(settings));
-    if (takesField_) {
-      const ExprPtr source = valueAs(step_, input[step_["XmlField"]], Type::String);
+    if (takesRows) {
+      const ExprPtr source = downloads_ ? downloads_->text : valueAs(step_, input[step_["XmlField"]], Type::String);
       takesNames ? reader.blocks().storedInput(input, {source}) : reader.input(input, {source});
     }
     Rows rows = reader.output();
@@ -174,9 +178,11 @@ private:
       field.text = trimmed(reader.result(field.column.name, Type::String), field.trim);
     reader.result("offset", Type::Integer);
     file_ = reader.result("file", Type::Binary);
-    if (takesField_)
+    if (takesRows)
       rows = reader.carry(0, input);
     reader.finish();
+    if (carriesFile)
+      file_ = takeLast(rows);
     return rows;
   }
 
@@ -260,6 +266,7 @@ private:
   const bool takesField_;
   const int64_t limit_;
   std::vector<Field> fields_;
+  std::optional<Downloads> downloads_;
   ExprPtr file_;
 };
 

@@ -1,4 +1,5 @@
 // JSON input. `read_json` gives each field as text, or as a number that needs no conversion.
+#include "frontend/files/download.h"
 #include "frontend/files/file_rows.h"
 #include "frontend/values/convert.h"
 #include "runtime/json/path.h"
@@ -23,19 +24,23 @@ Settings readPaths(const Step &step) {
 }
 
 void lowerJsonInput(Step &step) {
-  const bool takesField = step["IsInFields"].flag(), readsFiles = !takesField || step["IsAFile"].flag();
-  if (!readsFiles && step["readurl"].flag())
-    step.notSupported(step["readurl"], "reading JSON from a URL");
-  Rows rows = takesField ? step.input()
-                         : listFiles(step, {{"files", readFileList(step["file"])},
-                                            {"needs_file", !step["doNotFailIfNoFile"].flag()},
-                                            {"allows_none", step["doNotFailIfNoFile"].flag()}});
+  const std::optional<Downloads> downloads = download(step, step["valueField"], {});
+  const bool takesField = step["IsInFields"].flag(), readsFiles = !downloads && (!takesField || step["IsAFile"].flag());
+  Rows rows = downloads    ? downloads->rows
+              : takesField ? step.input()
+                           : listFiles(step, {{"files", readFileList(step["file"])},
+                                              {"needs_file", !step["doNotFailIfNoFile"].flag()},
+                                              {"allows_none", step["doNotFailIfNoFile"].flag()}});
   if (rows.unknownLayout)
     return step.output(rows);
   if (takesField && readsFiles)
     appendNamedFile(
         step, rows,
         ir::call("expand_file_name", {valueAs(step, rows[step["valueField"]], Type::String), ir::options({})}));
+
+  const bool hasFile = readsFiles || (downloads && downloads->file);
+  if (hasFile && !readsFiles)
+    rows.columns.push_back({.name = "file", .type = Type::Binary, .stored = downloads->file});
 
   Call reader(step, "read_json",
               {{"fields", readPaths(step)},
@@ -47,7 +52,7 @@ void lowerJsonInput(Step &step) {
   if (readsFiles)
     reader.blocks().storedInput(rows, {rows.columns.back().stored});
   else
-    reader.input(rows, {valueAs(step, rows[step["valueField"]], Type::String)});
+    reader.input(rows, {downloads ? downloads->text : valueAs(step, rows[step["valueField"]], Type::String)});
   reader.output();
   const std::vector<Xml> fields = step["fields"].all("field");
   std::vector<Column> columns;
@@ -65,7 +70,7 @@ void lowerJsonInput(Step &step) {
   const ExprPtr error = reader.result("error", Type::String);
   rows = reader.carry(0, rows);
   reader.finish();
-  ExprPtr file = readsFiles ? takeLast(rows) : ir::null(Type::Binary);
+  ExprPtr file = hasFile ? takeLast(rows) : ir::null(Type::Binary);
 
   const ExprPtr sourceName = textOrNull(takesField ? step["valueField"].text() : "");
   if (step.hasErrorHop()) {
