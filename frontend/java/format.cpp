@@ -1,62 +1,39 @@
 // String.format, with a pattern that is known when compiling.
 #include "frontend/java/java.h"
-#include "frontend/values/numbers.h"
+#include "frontend/values/locale.h"
+#include "runtime/functions/java_format.h"
 
 namespace ktrc::frontend::java {
 
-using enum Kind;
-
-/// Unlike a mask, this rounds a half up. A negative value keeps its sign even if it rounds to zero.
-static ExprPtr fixedPoint(const SourceText &source, const Value &value, std::string mask, int64_t decimals) {
-  if (decimals > 0)
-    mask += "." + std::string(decimals, '0');
-  const bool isDouble = value.kind == Double;
-  const ExprPtr zero = isDouble ? ir::number(0) : staticField(source, "BigDecimal", "ZERO").expr;
-  const ExprPtr halfUp = staticField(source, "RoundingMode", "HALF_UP").expr;
-  return ir::with(value.expr, [&](const ExprPtr &number) {
-    const ExprPtr size = ir::call(isDouble ? "abs_number" : "abs_big_number", {number});
-    const ExprPtr rounded = ir::call(isDouble ? "round_number" : "set_scale", {size, ir::integer(decimals), halfUp});
-    const ExprPtr isNegative = ir::call("is_less", {order(source, value.kind, number, zero)});
-    ExprPtr text = ir::concat(
-        {ir::ifElse(isNegative, ir::string("-"), ir::string("")), formatNumeric(source.step, rounded, {.mask = mask})});
-    if (isDouble)
-      text = ir::ifElse(ir::call("double_at_most", {size, staticField(source, "Double", "MAX_VALUE").expr}), text,
-                        ir::call("java_text_of_number", {number}));
-    return ir::ifElse(ir::isNull(number), ir::null(Type::String), text);
+static ExprPtr converted(const SourceText &source, const rt::JavaConversion &conversion, Value value,
+                         const NumberSymbols &symbols) {
+  if (value.kind == Kind::Float && (conversion.letter | 0x20) != 's')
+    value.kind = Kind::Double;
+  const std::string className = Value{.kind = value.kind, .boxed = true}.typeName();
+  if (!conversion.suits(className))
+    source.notSupported(rt::cat("the format ", rt::quote(conversion.source), " for ", value.typeName()));
+  return ir::with(value.expr, [&](const ExprPtr &known) {
+    value.expr = known;
+    return ir::call("java_format", {ir::string(conversion.source),
+                                    ir::ifElse(ir::isNull(known), ir::string("null"), ir::string(className)),
+                                    textOf(source, value), ir::string(symbols.decimal), ir::string(symbols.grouping)});
   });
 }
 
-ExprPtr format(const SourceText &source, std::string_view pattern, const Values &arguments) {
+ExprPtr format(const SourceText &source, std::string_view locale, std::string_view pattern, const Values &arguments) {
+  const NumberSymbols symbols = Locale::named(source.step, locale).numberSymbols();
   SourceText text(source.step, source.where, pattern);
   std::vector<ExprPtr> pieces;
-  for (size_t next = 0; pieces.push_back(ir::string(text.take(text.rest.find('%')))), text.accept("%");) {
-    const std::string_view flags = text.takeWhile([](char c) { return c == '-' || c == '0' || c == ','; });
-    const int64_t width = rt::toInteger(text.takeWhile(SourceText::isDigit)).value_or(0);
-    const bool hasPrecision = text.rest.starts_with('.') && text.accept(".");
-    const int64_t decimals = hasPrecision ? rt::toInteger(text.takeWhile(SourceText::isDigit)).value_or(-1) : 6;
-    const std::string_view letter = text.take(1);
-    if (letter == "%" || letter == "n") {
-      pieces.push_back(ir::string(letter == "%" ? "%" : "\n"));
+  for (size_t taken = 0; pieces.push_back(ir::string(text.take(text.rest.find('%')))), !text.rest.empty();) {
+    const rt::JavaConversion conversion = rt::JavaConversion::take(text.rest);
+    if (conversion.source == "%%" || conversion.source == "%n") {
+      pieces.push_back(ir::string(conversion.letter == '%' ? "%" : "\n"));
       continue;
     }
-    if (next == arguments.size())
+    const size_t position = conversion.argument > 0 ? conversion.argument : ++taken;
+    if (position > arguments.size())
       source.where.fail(rt::cat("the format ", rt::quote(pattern), " has too few arguments"));
-    const Value &value = arguments[next++];
-    const std::string whole = flags.find(',') == std::string_view::npos ? "0" : "#,##0";
-    ExprPtr piece;
-    if (letter == "s" && !hasPrecision) {
-      piece = textOf(source, value);
-    } else if (letter == "d" && value.isIntegral() && !hasPrecision) {
-      piece = formatNumeric(source.step, value.expr, {.mask = whole});
-    } else if (letter == "f" && (value.kind == Double || value.kind == BigDecimal) && decimals >= 0 && decimals < 100) {
-      piece = fixedPoint(source, value, whole, decimals);
-      // A null is text, which the precision cuts.
-      piece = ir::coalesce(piece, ir::string(std::string_view("null").substr(0, hasPrecision ? decimals : 4)));
-    } else {
-      source.notSupported(rt::cat("the format ", rt::quote(pattern), " for ", value.typeName()));
-    }
-    pieces.push_back(
-        ir::call("string_justify", {ir::coalesce(piece, ir::string("null")), ir::integer(width), ir::string(flags)}));
+    pieces.push_back(converted(source, conversion, arguments[position - 1], symbols));
   }
   return ir::concat(std::move(pieces));
 }

@@ -23,6 +23,14 @@ enum class Kind : uint8_t {
   Strings,
   StringBuilder,
   RoundingMode,
+  /// Its precision times 8, plus its mode.
+  MathContext,
+  NormalizerForm,
+  /// What DecimalFormat.parse gives, as a BigNumber.
+  Number,
+  /// The value of these two is the name of a locale.
+  Locale,
+  DecimalFormatSymbols,
   /// The value of these two is their mask.
   SimpleDateFormat,
   DecimalFormat,
@@ -40,7 +48,7 @@ struct Value {
   bool boxed = false;
   /// For messages: the field that it is, if any.
   std::string name;
-  /// Of an array that is written out.
+  /// Of an array that is written out; or what a format was made from.
   std::vector<Value> items;
 
   bool isPrimitive() const { return kind <= Kind::Double && !boxed; }
@@ -74,10 +82,12 @@ Value conditional(const SourceText &source, const Value &condition, const Value 
 Value cast(const SourceText &source, const Value &type, const Value &operand);
 
 // The class library. Classes go by their simple names, and a constructor is the static method "new".
+/// Refuses a class of which the library has nothing.
+void requireClass(const SourceText &source, std::string_view name);
 Value callMethod(const SourceText &source, const Value &receiver, std::string_view name, Values arguments);
 Value callStatic(const SourceText &source, std::string_view owner, std::string_view name, const Values &arguments);
 Value staticField(const SourceText &source, std::string_view owner, std::string_view name);
-/// String.format.
-ExprPtr format(const SourceText &source, std::string_view pattern, const Values &arguments);
+/// String.format. An empty locale is the run's.
+ExprPtr format(const SourceText &source, std::string_view locale, std::string_view pattern, const Values &arguments);
 
 } // namespace ktrc::frontend::java

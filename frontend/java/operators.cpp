@@ -37,6 +37,11 @@ constexpr KindFacts facts[] = {
     {"String[]", Type::Binary},
     {"StringBuilder", Type::String},
     {"RoundingMode", Type::Integer},
+    {"MathContext", Type::Integer},
+    {"Normalizer.Form", Type::String},
+    {"Number", Type::BigNumber},
+    {"Locale", Type::String},
+    {"DecimalFormatSymbols", Type::String},
     {"SimpleDateFormat", Type::String},
     {"DecimalFormat", Type::String},
     {"Object[]", Type::String},
@@ -165,6 +170,8 @@ static ExprPtr textOrNull(const SourceText &source, const Value &value) {
     return call("string_of_char", {value.expr});
   case BigDecimal:
     return call("java_text_of_big_number", {value.expr});
+  case Float:
+    return call("java_text_of_number", {call("float_as_written", {value.expr})});
   case Date:
   case Timestamp:
     return javaDateText(value.expr);
@@ -173,7 +180,7 @@ static ExprPtr textOrNull(const SourceText &source, const Value &value) {
   case Null:
     return value.expr;
   default:
-    if (!value.isNumber() || value.kind == Float)
+    if (!value.isNumber())
       source.notSupported(rt::cat("the text of a ", value.typeName()));
     return compatibleText(source.step, {.type = value.expr->type, .stored = value.expr});
   }
@@ -267,10 +274,13 @@ Value conditional(const SourceText &source, const Value &condition, const Value 
   const ExprPtr test = as(Boolean, condition);
   if (a.kind == Null || b.kind == Null) {
     const Value &other = a.kind == Null ? b : a;
+    if (!other.items.empty())
+      source.notSupported(rt::cat("a choice between null and ", other.typeName()));
     const ExprPtr null = ir::null(other.expr->type);
     return {other.kind, a.kind == Null ? ir::ifElse(test, null, b.expr) : ir::ifElse(test, a.expr, null), true};
   }
-  if (a.kind == b.kind && a.kind != Objects && !a.isPrimitive() && !b.isPrimitive())
+  if (a.kind == b.kind && a.items.empty() && b.items.empty() && a.kind != Objects && !a.isPrimitive() &&
+      !b.isPrimitive())
     return {a.kind, ir::ifElse(test, a.expr, b.expr), true};
   const Kind kind = accepts(a.kind, b) ? a.kind : b.kind;
   if (kind > Double || !accepts(kind, a))

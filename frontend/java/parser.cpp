@@ -1,4 +1,5 @@
 // The grammar of Java's expressions.
+#include "frontend/java/advice.h"
 #include "frontend/java/java.h"
 #include "frontend/values/convert.h"
 #include "runtime/numbers/decimal.h"
@@ -104,9 +105,14 @@ private:
     const std::string_view start = peek();
     if (accept("(")) {
       const std::string_view name = dottedName();
-      if (std::optional<Value> type = typeNamed(simpleName(name));
-          type && name != "null" && !field(name) && accept(")"))
-        return type;
+      std::optional<Value> type = typeNamed(simpleName(name));
+      if (!name.empty() && name != "null" && !field(name) && accept(")")) {
+        if (type)
+          return type;
+        // Nothing but a cast puts an operand after a parenthesis.
+        if (!peek().empty() && SourceText::isNamePart(peek()[0]) && !peek().starts_with("instanceof"))
+          requireClass(source_, simpleName(name));
+      }
     }
     source_.rest = start;
     return std::nullopt;
@@ -115,8 +121,8 @@ private:
   Value member(const Value &receiver) {
     source_.countOperand();
     const std::string_view name = identifier();
-    if (accept("("))
-      return callMethod(source_, receiver, name, list(")"));
+    if (const SourceText place = source_; accept("("))
+      return callMethod(place, receiver, name, list(")"));
     if (receiver.kind != Strings || name != "length")
       source_.notSupported(rt::cat("the member ", receiver.typeName(), ".", name));
     return {Int, ir::call("array_length", {as(Strings, receiver)})};
@@ -161,7 +167,7 @@ private:
     if (name == "new")
       return creation();
     if (name == "import")
-      source_.notSupported("an import in an expression");
+      source_.refuse(rt::cat("an import in an expression is not supported", pluginAdvice));
     const Column *column = field(name);
     return column ? variable(*column) : staticMember(name);
   }
@@ -182,17 +188,24 @@ private:
     std::string owner(first);
     for (std::string_view last = first; (last[0] < 'A' || last[0] > 'Z') && accept(".");)
       owner += rt::cat(".", last = identifier());
+    if (owner.starts_with("java.") && !peek().starts_with('.'))
+      requireClass(source_, simpleName(owner));
     if (!accept("."))
       source_.where.fail(rt::cat("there is no field ", rt::quote(first), ir::suggestion(first, rows_.names())));
-    const std::string_view name = identifier();
-    return accept("(") ? callStatic(source_, simpleName(owner), name, list(")"))
-                       : staticField(source_, simpleName(owner), name);
+    requireClass(source_, simpleName(owner));
+    std::string_view name = identifier();
+    if (simpleName(owner) == "Normalizer" && name == "Form" && accept("."))
+      owner += ".Form", name = identifier();
+    const SourceText place = source_;
+    return accept("(") ? callStatic(place, simpleName(owner), name, list(")"))
+                       : staticField(place, simpleName(owner), name);
   }
 
   Value creation() {
     const std::string_view owner = simpleName(dottedName());
-    if (accept("("))
-      return callStatic(source_, owner, "new", list(")"));
+    requireClass(source_, owner);
+    if (const SourceText place = source_; accept("("))
+      return callStatic(place, owner, "new", list(")"));
     if (!accept("[") || !accept("]") || !accept("{"))
       source_.notSupported(rt::cat("this array of ", owner));
     return {.kind = Objects, .expr = ir::string(""), .items = list("}")};

@@ -1,9 +1,11 @@
 #include "frontend/script/survey.h"
 
+#include "frontend/java/advice.h"
 #include "runtime/script/engine.h"
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <utility>
 
 namespace ktrc::frontend::survey {
@@ -13,7 +15,7 @@ static constexpr size_t npos = std::string_view::npos;
 /// PDI's functions, and Rhino's, that the interpreter lacks.
 static constexpr std::string_view missingFunctions =
     "appendToFile copyFile createFolder deleteFile execProcess fireToDB isCodepage LoadScriptFile moveFile resolveIP "
-    "sendMail setEnvironmentVar touch importClass importPackage JavaAdapter JavaImporter Namespace QName XML XMLList "
+    "sendMail setEnvironmentVar touch Namespace QName XML XMLList "
     "uneval";
 
 static bool isNameByte(unsigned char byte) { return std::isalnum(byte) || byte == '_' || byte == '$' || byte >= 0x80; }
@@ -162,30 +164,38 @@ void Script::check(const Names &defined, bool checksMethods) const {
     return known;
   };
 
+  // The variables that hold a package, as after `var text = java.text`.
+  std::map<std::string_view, std::string> packages;
   for (size_t i = 0; i < tokens_.size(); ++i) {
     const auto refuse = [&](const auto &...what) {
       fail(tokens_[i].line, rt::cat(what..., " is not supported in a script"), rt::StepUnavailable);
     };
+    const auto refuseJava = [&](const auto &...what) {
+      fail(tokens_[i].line, rt::cat(what..., " is not supported in a script", java::pluginAdvice), rt::StepUnavailable);
+    };
     const std::string_view name = tokens_[i].text;
     if (is(i, "@") || (is(i, "<") && isAny(i - 1, "= ( , return")))
       refuse("XML (E4X)");
-    if (tokens_[i].kind != Token::Name || defined.contains(name))
+    if (tokens_[i].kind != Token::Name || (defined.contains(name) && !(isVariable(i) && packages.contains(name))))
       continue;
     if (!isVariable(i)) {
-      if (checksMethods && is(i + 1, "(") && !knows("knowsMethod", name))
-        refuse("the method ", rt::quote(name));
+      if ((checksMethods || name == "getClass") && is(i + 1, "(") && !knows("knowsMethod", name))
+        refuseJava("the method ", rt::quote(name));
+    } else if (isAny(i, "importClass importPackage JavaAdapter JavaImporter") && is(i + 1, "(")) {
+      refuseJava("the function ", rt::quote(name));
     } else if (isAny(i, missingFunctions) && is(i + 1, "(")) {
       refuse("the function ", rt::quote(name));
-    } else if (isAny(i, "Packages java javax org com edu net") && is(i + 1, ".")) {
-      std::vector<std::string> path;
-      for (i += name == "Packages" ? 2 : 0; i + 2 < tokens_.size() && is(i + 1, "."); i += 2)
-        path.emplace_back(tokens_[i].text);
-      i = std::min(i, tokens_.size() - 1);
-      path.emplace_back(tokens_[i].text);
-      if (!knows("knowsPath", rt::join(path, ".")))
-        fail(tokens_[i].line,
-             rt::cat("Java's ", rt::join(path, "."), " is not supported in a script; a C++ plugin can do such work"),
-             rt::StepUnavailable);
+    } else if (isAny(i, "Packages java javax") && is(i + 1, "[")) {
+      refuseJava("a Java class with a computed name");
+    } else if ((isAny(i, "Packages java javax org com edu net") || packages.contains(name)) && is(i + 1, ".")) {
+      const size_t first = i;
+      std::string path = packages.contains(name) ? packages[name] : std::string(name);
+      for (; i + 2 < tokens_.size() && is(i + 1, "."); i += 2)
+        path = path == "Packages" ? std::string(tokens_[i + 2].text) : rt::cat(path, ".", tokens_[i + 2].text);
+      if (!knows("knowsPath", path))
+        refuseJava("Java's ", path);
+      if (first >= 2 && is(first - 1, "=") && path == rt::asciiLower(path))
+        packages[tokens_[first - 2].text] = path;
     }
   }
 

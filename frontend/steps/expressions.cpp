@@ -54,6 +54,8 @@ ExprPtr javaResult(SourceText &source, const Rows &rows, Type declared, Type tar
   const java::Value value = java::parse(source, rows);
   if (value.kind == Null)
     return ir::null(target);
+  if (value.kind == Number)
+    source.notSupported("a Number as the result, without doubleValue() or longValue(),");
   const bool isFieldClass = value.kind == Boolean || (value.kind >= Int && value.kind <= Bytes && value.kind != Float);
   if (isFieldClass && (value.expr->type == declared || (value.kind == Timestamp && declared == Type::Date)))
     return value.expr->type == target ? value.expr

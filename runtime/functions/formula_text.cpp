@@ -1,5 +1,6 @@
 // The text functions of formulas.
 #include "runtime/functions/formulas.h"
+#include "runtime/functions/java_classes.h"
 #include "runtime/functions/java_strings.h"
 #include "runtime/functions/text.h"
 #include "runtime/regex/regex.h"
@@ -68,13 +69,10 @@ Checked<Text> formulaRight(Frame &frame, Text text, int64_t count) {
 }
 
 Status formulaReplace(Frame &frame, TextBuilder &out, Text text, int64_t start, int64_t count, Text with) {
-  const Checked<Text> old = formulaMid(frame, text, start, count);
-  if (!old.ok)
-    return Failed();
-  out.append({text.begin(), old.value.begin()});
-  out.append(with);
-  out.append({old.value.end(), text.end()});
-  return {};
+  if (start < 1 || count < 0)
+    return failRange(frame, start, count);
+  const int64_t length = textLength(text), begin = std::min(start - 1, length);
+  return builderReplace(frame, out, text, begin, begin + std::min(count, length), with);
 }
 
 Status formulaSubstitute(Frame &frame, TextBuilder &out, Text text, Text part, Text with, int64_t which) {

@@ -104,16 +104,6 @@ Binary stringSplit(Frame &frame, Text text, Text delimiter) {
 
 int64_t arrayLength(Binary parts) { return static_cast<int64_t>(Parts(parts).size()); }
 
-void stringJustify(TextBuilder &out, Text text, int64_t width, Text flags) {
-  const bool after = flags.find('-') != Text::npos,
-             zeros = flags.find('0') != Text::npos && text != "null" && text != "NaN" && !text.ends_with("Infinity");
-  const size_t split = after ? text.size() : zeros && text.starts_with('-');
-  out.append(text.substr(0, split));
-  for (int64_t length = textLength(text); length < width; ++length)
-    out.append(zeros ? '0' : ' ');
-  out.append(text.substr(split));
-}
-
 void formEncode(TextBuilder &out, Text text) {
   constexpr Text hex = "0123456789ABCDEF", kept = "0123456789.-*_ ";
   for (const char c : text) {

@@ -32,8 +32,6 @@ KTRC_FUNCTION int64_t stringHash(Text text);
 KTRC_FUNCTION Binary stringSplit(Frame &frame, Text text, Text delimiter);
 KTRC_FUNCTION int64_t arrayLength(Binary parts);
 
-/// Pads as String.format does: with spaces before, spaces after for the flag '-', or zeros after the sign for '0'.
-KTRC_FUNCTION void stringJustify(TextBuilder &out, Text text, int64_t width, Text flags);
 /// URLEncoder's form of UTF-8.
 KTRC_FUNCTION void formEncode(TextBuilder &out, Text text);
 /// The same for a text in any encoding.

@@ -6,6 +6,9 @@
 #include "runtime/functions/ecmascript.h"
 #include "runtime/functions/encodings.h"
 #include "runtime/functions/escapes.h"
+#include "runtime/functions/java_classes.h"
+#include "runtime/functions/java_format.h"
+#include "runtime/functions/java_strings.h"
 #include "runtime/functions/text_edits.h"
 #include "runtime/regex/regex.h"
 #include "runtime/script/engine.h"
@@ -16,7 +19,6 @@
 #include <cmath>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 namespace ktrc::rt::script {
 namespace {
@@ -46,6 +48,10 @@ public:
   BigNumber big(int index) const {
     const std::optional<BigNumber> value = big::parse(arena, text(index));
     return value ? *value : throw Error(quote(text(index)), " is not a number");
+  }
+  int64_t exactLong(int index) const {
+    const std::optional<int64_t> value = big::toInteger(big(index));
+    return value ? *value : throw Error(text(index), " is out of range");
   }
   Binary bytes(int index) const {
     const std::optional<Text> value = engine.bytes(index);
@@ -141,11 +147,13 @@ void weekOfYear(const Call &call) {
   call.give(weekOf(dayOf(call.host.zone.wallTime(call.date(0))), rules).number);
 }
 
-void replace(const Call &call) {
-  const Text subject = call.text(0), replacement = call.text(2);
-  const size_t limit = duk_to_boolean(call.context, 3) ? 1 : SIZE_MAX;
-  const bool found = call.regex(1).replace(call.out, subject, Replacement::withGroups(replacement), limit);
-  call.give(found ? call.out.current() : subject);
+void format(const Call &call) {
+  const Settings &symbols = localeNamed(call, call.text(3))["numbers"];
+  if (!fn::javaFormat(call.frame, call.out, call.text(0), call.text(1), call.text(2), symbols["decimal"].text(),
+                      symbols["grouping"].text())
+           .ok)
+    throw Error(call.frame.message);
+  call.giveOut();
 }
 
 void split(const Call &call) {
@@ -168,21 +176,6 @@ void matchGroups(const Call &call) {
   duk_push_array(call.context);
   for (size_t group = 0; group < regex.groupCount(); ++group)
     call.give(match.group(group + 1)), duk_put_prop_index(call.context, -2, group);
-}
-
-void normalize(const Call &call) {
-  const Text text = call.text(0), form = call.text(1);
-  const unsigned options = UTF8PROC_STABLE | (form.ends_with('C') ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) |
-                           (form.starts_with("NFK") ? UTF8PROC_COMPAT : 0);
-  utf8proc_uint8_t *result = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t *>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
-                   &result, static_cast<utf8proc_option_t>(options));
-  if (size < 0)
-    throw Error("cannot normalize ", quote(text));
-  call.out.append({reinterpret_cast<const char *>(result), static_cast<size_t>(size)});
-  std::free(result);
-  call.giveOut();
 }
 
 int32_t scaleAt(const Call &call, int index) {
@@ -233,10 +226,23 @@ constexpr Native natives[] = {
     {"escapeSQL", edit<fn::escapeSql>},
     {"protectXMLCDATA", edit<fn::wrapInCdata>},
     {"trim", [](C c) { c.give(fn::trimEnd(fn::trimStart(c.textWithHalves(0)))); }},
-    {"replace", replace},
+    {"replace",
+     [](C c) {
+       c.give(fn::stringReplaceMatches(c.frame, c.text(0), c.text(1), c.text(2), duk_to_boolean(c.context, 3)));
+     }},
     {"split", split},
     {"matchGroups", matchGroups},
-    {"normalize", normalize},
+    {"normalize", [](C c) { c.give(fn::stringNormalize(c.frame, c.text(0), c.text(1))); }},
+    {"reverse", edit<fn::builderReverse>},
+    {"compare", [](C c) { c.give(fn::stringCompare(c.textWithHalves(0), c.textWithHalves(1))); }},
+    {"hash", [](C c) { c.give(fn::stringHash(c.textWithHalves(0))); }},
+    {"format", format},
+    {"isDigit", [](C c) { c.give(fn::characterIsDigit(c.integer(0))); }},
+    {"isLetter", [](C c) { c.give(fn::characterIsLetter(c.integer(0))); }},
+    {"isWhitespace", [](C c) { c.give(fn::characterIsWhitespace(c.integer(0))); }},
+    {"toUpperCase", [](C c) { c.give(fn::characterToUpper(c.integer(0))); }},
+    {"toLowerCase", [](C c) { c.give(fn::characterToLower(c.integer(0))); }},
+    {"longText", [](C c) { fn::longToText(c.out, c.exactLong(0), c.integer(1), c.integer(2)), c.giveOut(); }},
     {"encode", [](C c) { c.give(fn::encodeText(c.frame, c.text(0), charsetAt(c, 1))); }},
     {"decode", [](C c) { c.give(fn::decodeText(c.frame, c.bytes(0), charsetAt(c, 1))); }},
 
@@ -258,6 +264,10 @@ constexpr Native natives[] = {
     {"formatBig", [](C c) { writeMasked(c.out, c.big(0), numberMask(c)), c.giveOut(); }},
     {"parseNumber", [](C c) { c.give(readMaskedNumber(c.frame, c.text(0), numberMask(c))); }},
     {"doubleText", [](C c) { writeJavaNumber(c.out, c.number(0)), c.giveOut(); }},
+    {"sinh", [](C c) { c.give(std::sinh(c.number(0))); }},
+    {"cosh", [](C c) { c.give(std::cosh(c.number(0))); }},
+    {"tanh", [](C c) { c.give(std::tanh(c.number(0))); }},
+    {"floatAsWritten", [](C c) { c.give(fn::floatAsWritten(c.number(0))); }},
     {"parseDouble", [](C c) { c.give(readJavaNumber(c.text(0))); }},
 
     {"big", [](C c) { c.give(c.big(0)); }},
@@ -272,10 +282,14 @@ constexpr Native natives[] = {
     {"bigSubtract", [](C c) { c.give(big::subtract(c.arena, c.big(0), c.big(1))); }},
     {"bigMultiply", [](C c) { c.give(big::multiply(c.arena, c.big(0), c.big(1))); }},
     {"bigRemainder", [](C c) { c.give(big::remainder(c.arena, c.big(0), c.big(1))); }},
-    {"bigDivide", [](C c) { c.give(big::divide(c.arena, c.big(0), c.big(1), scaleAt(c, 2), c.rounding(3))); }},
+    {"bigDivide",
+     [](C c) { c.give(fn::decimalDivideToPrecision(c.frame, c.big(0), c.big(1), c.integer(2), c.integer(3))); }},
+    {"bigPower", [](C c) { c.give(fn::decimalPower(c.frame, c.big(0), c.integer(1))); }},
+    {"bigTimesPowerOfTen", [](C c) { c.give(fn::decimalTimesPowerOfTen(c.frame, c.big(0), c.integer(1))); }},
+    {"bigMovePoint", [](C c) { c.give(fn::decimalMovePoint(c.frame, c.big(0), c.integer(1))); }},
     {"bigQuotient", [](C c) { c.give(big::divideToScale(c.arena, c.big(0), c.big(1), scaleAt(c, 2), c.rounding(3))); }},
     {"bigSetScale", [](C c) { c.give(big::setScale(c.arena, c.big(0), scaleAt(c, 1), c.rounding(2))); }},
-    {"bigRound", [](C c) { c.give(big::round(c.arena, c.big(0), scaleAt(c, 1), c.rounding(2))); }},
+    {"bigRound", [](C c) { c.give(fn::decimalRound(c.frame, c.big(0), c.integer(1), c.integer(2))); }},
 
     {"variable", [](C c) { c.give(c.host.site->variables().get(c.text(0))); }},
     {"expand", [](C c) { c.give(c.host.site->variables().expand(c.text(0))); }},

@@ -1,4 +1,5 @@
 // Modified JavaScript value, and User Defined Java Class.
+#include "frontend/java/advice.h"
 #include "frontend/script/compile_script.h"
 #include "frontend/script/survey.h"
 #include "frontend/values/convert.h"
@@ -232,7 +233,8 @@ void lowerModifiedJavaScript(Step &step) {
 }
 
 void refuseJavaClass(Step &step) {
-  step["type"].fail("User Defined Java Class is not supported; a C++ plugin can do such work", rt::StepUnavailable);
+  step["definitions"]["definition"]["class_source"].fail(
+      rt::cat("User Defined Java Class is not supported", java::pluginAdvice), rt::StepUnavailable);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 // The Java classes that scripts commonly borrow. What is not here is refused when the script is compiled.
 R"js(
+var Float32Array = global.Float32Array;
+
 function javaClass(constructor, methods, statics, parent) {
   constructor.prototype = define(Object.create(parent || Object.prototype), methods);
   return define(constructor, statics);
@@ -25,14 +27,28 @@ function cut(text, begin, end) {
     fail("the range " + begin + " to " + end + " is outside the text '" + text + "'");
   return text.substring(begin, end);
 }
-function compareUnits(a, b) {
-  for (var i = 0; i < a.length && i < b.length; i++)
-    if (a[i] !== b[i]) return a.charCodeAt(i) - b.charCodeAt(i);
-  return a.length - b.length;
-}
 function textOrChar(value) { return typeof value === 'number' ? String.fromCharCode(value) : String(value); }
 function replaceEach(text, sought, by) {
   return sought === '' ? by + text.split('').join(by) + (text && by) : text.split(sought).join(by);
+}
+// As in Rhino, a JavaScript number is a Double.
+function classOf(value) {
+  if (value === null) return 'null';
+  if (typeof value === 'boolean' || value instanceof Boolean) return 'Boolean';
+  return typeof value === 'number' ? 'Double' : isBox(value) ? value.$class : isText(value) ? 'String' : 'Object';
+}
+function formatText() {
+  var values = Array.prototype.slice.call(arguments), taken = 0;
+  var locale = localeName(values[0] instanceof Locale && values.shift()), pattern = String(values.shift());
+  if (values.length === 1 && Array.isArray(values[0])) values = values[0];
+  return javaString(pattern.replace(/%(?:(\d+)\$)?[-+ ,(.\d]*[\s\S]?/g, function(conversion, position) {
+    if (conversion === '%%' || conversion === '%n') return conversion === '%%' ? '%' : '\n';
+    position = +position || ++taken;
+    if (position > values.length) fail("the format '" + pattern + "' has too few arguments");
+    var value = values[position - 1];
+    if (value instanceof Float && !/s$/i.test(conversion)) value = +value;
+    return native.format(conversion, classOf(value), javaText(value), locale);
+  }));
 }
 function ownText() { return this.$text; }
 // A conversion to a primitive passes over this `toString`, as it gives an object, and takes `valueOf`.
@@ -46,8 +62,8 @@ javaClass(JavaString, {
   charAt: function(at) { return cut(this.$text, at, at + 1).charCodeAt(0); },
   equals: function(other) { return isText(other) && this.$text === String(other); },
   equalsIgnoreCase: function(other) { return other !== null && this.$text.equalsIgnoreCase(other); },
-  compareTo: function(other) { return compareUnits(this.$text, String(other)); },
-  compareToIgnoreCase: function(other) { return compareUnits(native.fold(this.$text), native.fold(other)); },
+  compareTo: function(other) { return native.compare(this.$text, String(other)); },
+  compareToIgnoreCase: function(other) { return native.compare(native.fold(this.$text), native.fold(other)); },
   contains: function(part) { return this.$text.indexOf(part) >= 0; },
   startsWith: function(part, at) { return this.$text.substr(at || 0, String(part).length) === String(part); },
   endsWith: function(part) { return String(part) === '' || this.$text.slice(-String(part).length) === String(part); },
@@ -68,18 +84,16 @@ javaClass(JavaString, {
   matches: function(pattern) { return native.matchGroups(this.$text, pattern) !== null; },
   split: function(pattern, limit) { return native.split(this.$text, pattern, limit).map(javaString); },
   getBytes: function(charset) { return native.encode(this.$text, charset || 'UTF-8'); },
-  hashCode: function() {
-    for (var hash = 0, i = 0; i < this.$text.length; i++) hash = hash * 31 + this.$text.charCodeAt(i) | 0;
-    return hash;
-  }
+  hashCode: function() { return native.hash(this.$text); }
 },
-          {valueOf: function(value) { return javaString(javaText(value)); }}, String.prototype);
+          {valueOf: function(value) { return javaString(javaText(value)); }, format: formatText}, String.prototype);
 Duktape.fin(JavaString.prototype, native.forgetString);
 
 function StringBuilder(start) { this.$text = start === undefined || typeof start === 'number' ? '' : String(start); }
 function splice(builder, begin, end, text) {
   var old = builder.$text;
-  return builder.$text = cut(old, 0, +begin) + text + old.slice(end), builder;
+  cut(old, +begin, Math.min(end, old.length));
+  return builder.$text = old.slice(0, begin) + text + old.slice(end), builder;
 }
 javaClass(StringBuilder, {
   valueOf: ownText,
@@ -93,23 +107,25 @@ javaClass(StringBuilder, {
   insert: function(at, value) { return splice(this, at, at, javaText(value)); },
   replace: function(begin, end, text) { return splice(this, begin, end, text); },
   'delete': function(begin, end) { return splice(this, begin, end, ''); },
-  deleteCharAt: function(at) { return splice(this, at, at + 1, ''); },
+  deleteCharAt: function(at) { return this.charAt(at), splice(this, at, at + 1, ''); },
   setLength: function(size) { this.$text = (this.$text + repeat('\0', size - this.$text.length)).slice(0, size); },
-  reverse: function() {
-    return this.$text = (this.$text.match(/[\ud800-\udbff][\udc00-\udfff]|[\s\S]/g) || []).reverse().join(''), this;
-  }
+  reverse: function() { return this.$text = native.reverse(this.$text), this; }
 });
 
 // The boxed numbers and BigDecimal keep their text, so that no digit is lost.
 var boxes = define({}, {
   toString: ownText,
   valueOf: function() { return +this.$text; },
-  doubleValue: function() { return +this.$text; },
+  doubleValue: function() { return +this; },
+  floatValue: function() { return toFloat(this); },
   longValue: function() { return truncate(exactly(this)); },
-  intValue: function() { return truncate(this) | 0; },
+  intValue: function() { return +native.bigRemainder(native.bigSetScale(this.$text, 0, RoundingMode.DOWN), '4294967296') | 0; },
   equals: function(other) { return isBox(other) ? this.$text === other.$text : +this === other; },
   compareTo: function(other) { return native.bigCompare(this.$text, String(other)); }
 });
+// As in Rhino 1.7R3, `+` joins their texts, and other operators take their numbers.
+Object.defineProperty(boxes, Symbol.toPrimitive, {value: function(hint) { return hint === 'number' ? this.valueOf() : this.$text; }});
+function toFloat(value) { return new Float32Array([+value])[0]; }
 function isBox(value) { return boxes.isPrototypeOf(value); }
 function box(Class, text) {
   var value = Object.create(Class.prototype);
@@ -120,7 +136,7 @@ function exactly(integer) {
              native.bigCompare(String(integer).replace('-', ''), '9007199254740992') <= 0;
   return fits ? +integer : fail(String(integer) + ' is too large for a JavaScript number');
 }
-function integerClass(least, most) {
+function integerClass(name, bits, least, most) {
   function read(value, radix) {
     var text = isText(value) || isBox(value) ? String(value) : isFinite(value) ? truncate(value).toFixed(0) : '';
     var digits = '0123456789abcdefghijklmnopqrstuvwxyz'.slice(0, radix || 10);
@@ -130,45 +146,79 @@ function integerClass(least, most) {
     return text;
   }
   function Class(value, radix) { return box(Class, read(value, radix)); }
-  function unsigned(radix) {
-    return function(value) {
-      if (value < 0 && most > 4e9) notSupported('the unsigned text of a negative Long');
-      return javaString((value < 0 ? value >>> 0 : truncate(value)).toString(radix));
-    };
+  function writer(radix, bits) {
+    return function(value, otherRadix) { return javaString(native.longText(read(value), radix || otherRadix, bits)); };
   }
-  return javaClass(Class, {}, {
+  return javaClass(Class, {$class: name}, {
     valueOf: Class,
     MIN_VALUE: +least,
     MAX_VALUE: +most,
     parse: function(text, radix) { return exactly(read(String(text), radix)); },
-    toString: function(value, radix) { return javaString(truncate(value).toString(radix || 10)); },
-    toHexString: unsigned(16),
-    toOctalString: unsigned(8),
-    toBinaryString: unsigned(2)
+    toString: writer(0, 0),
+    toHexString: writer(16, bits),
+    toOctalString: writer(8, bits),
+    toBinaryString: writer(2, bits),
+    compare: function(a, b) { return native.bigCompare(read(a), read(b)); },
+    signum: function(value) { return native.bigCompare(read(value), 0); },
+    max: function(a, b) { return Math.max(a, b); },
+    min: function(a, b) { return Math.min(a, b); }
   },
                    boxes);
 }
-var Integer = integerClass('-2147483648', '2147483647'),
-    Long = integerClass('-9223372036854775808', '9223372036854775807');
+var Integer = integerClass('Integer', 32, '-2147483648', '2147483647'),
+    Long = integerClass('Long', 64, '-9223372036854775808', '9223372036854775807');
+var Short = integerClass('Short', 16, '-32768', '32767'), Byte = integerClass('Byte', 8, '-128', '127');
+define(Short, {parseShort: Short.parse});
+define(Byte, {parseByte: Byte.parse});
 define(Integer, {parseInt: Integer.parse});
 define(Long, {parseLong: Long.parse});
 
 function parseDouble(text) { return required(native.parseDouble(String(text)), "'" + text + "' is not a number"); }
 function Double(value) { return box(Double, native.doubleText(isText(value) ? parseDouble(value) : +value)); }
-javaClass(Double, {isNaN: function() { return isNaN(this); }}, {
+function isInfinite(value) { return Math.abs(value) === Infinity; }
+// NaN is the largest, and 0 is above -0.
+function compareDoubles(a, b) { return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : (a > b) - (a < b) || (1 / a > 1 / b) - (1 / a < 1 / b); }
+javaClass(Double, {
+  $class: 'Double',
+  isNaN: function() { return isNaN(this); },
+  isInfinite: function() { return isInfinite(this); },
+  intValue: function() { return Math.max(Integer.MIN_VALUE, Math.min(truncate(+this), Integer.MAX_VALUE)); },
+  compareTo: function(other) { return compareDoubles(+this, +other); }
+}, {
   valueOf: Double,
+  compare: compareDoubles,
   parseDouble: parseDouble,
   isNaN: isNaN,
+  isInfinite: isInfinite,
   NaN: NaN,
+  POSITIVE_INFINITY: Infinity,
+  NEGATIVE_INFINITY: -Infinity,
   MAX_VALUE: Number.MAX_VALUE,
   MIN_VALUE: Number.MIN_VALUE,
   toString: function(value) { return javaString(native.doubleText(+value)); }
 },
           boxes);
 
+function Float(value) { return box(Float, native.doubleText(native.floatAsWritten(+Double(value)))); }
+javaClass(Float, {$class: 'Float', valueOf: function() { return toFloat(this.$text); }}, {
+  valueOf: Float,
+  parseFloat: function(text) { return toFloat(parseDouble(text)); },
+  toString: function(value) { return javaString(Float(value).$text); }
+}, Double.prototype);
+
+// As in Rhino, a char is its code, and a text of one character may stand for it.
+function codeOf(value) { return isText(value) ? String(value).charCodeAt(0) : +value; }
+var Character = define({}, {
+  isLetterOrDigit: function(value) { return Character.isLetter(value) || Character.isDigit(value); },
+  toString: function(value) { return javaString(String.fromCharCode(codeOf(value))); }
+});
+each('isDigit isLetter isWhitespace toUpperCase toLowerCase', function(name) {
+  Character[name] = function(value) { return native[name](codeOf(value)); }, methodNames[name] = true;
+});
+
 function parseBoolean(value) { return String(value).toLowerCase() === 'true'; }
 function JavaBoolean(value) { return Object.setPrototypeOf(new Boolean(parseBoolean(value)), JavaBoolean.prototype); }
-javaClass(JavaBoolean, {booleanValue: Boolean.prototype.valueOf}, {valueOf: JavaBoolean, parseBoolean: parseBoolean},
+javaClass(JavaBoolean, {booleanValue: Boolean.prototype.valueOf}, {valueOf: JavaBoolean, parseBoolean: parseBoolean, toString: function(value) { return javaString(String(parseBoolean(value))); }},
           Boolean.prototype);
 define(JavaBoolean, {TRUE: JavaBoolean(true), FALSE: JavaBoolean(false)});
 
@@ -192,6 +242,7 @@ define(MathContext, {
   UNLIMITED: new MathContext(0)
 });
 javaClass(BigDecimal, {
+  $class: 'BigDecimal',
   add: arithmetic(native.bigAdd),
   subtract: arithmetic(native.bigSubtract),
   multiply: arithmetic(native.bigMultiply),
@@ -205,6 +256,10 @@ javaClass(BigDecimal, {
   setScale: function(
       scale, mode) { return decimal(native.bigSetScale(this.$text, scale, mode === undefined ? UNNECESSARY : mode)); },
   round: function(context) { return decimal(this.$text, context); },
+  pow: function(exponent) { return decimal(native.bigPower(this.$text, exponent)); },
+  scaleByPowerOfTen: function(places) { return decimal(native.bigTimesPowerOfTen(this.$text, places)); },
+  movePointRight: function(places) { return decimal(native.bigMovePoint(this.$text, places)); },
+  movePointLeft: function(places) { return this.movePointRight(-places); },
   negate: function() { return decimal(native.bigNegate(this.$text)); },
   abs: function() { return this.signum() < 0 ? this.negate() : this; },
   max: function(other) { return this.compareTo(other) >= 0 ? this : other; },
@@ -225,6 +280,14 @@ each('UP DOWN CEILING FLOOR HALF_UP HALF_DOWN HALF_EVEN UNNECESSARY',
      function(name, mode) { RoundingMode[name] = BigDecimal['ROUND_' + name] = mode; });
 
 var JavaMath = {PI: Math.PI, E: Math.E, signum: Math.sign, round: function(x) { return Math.round(x) || 0; }};
+define(JavaMath, {
+  rint: function(x) { return Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x); },
+  sinh: native.sinh,
+  cosh: native.cosh,
+  tanh: native.tanh,
+  toRadians: function(degrees) { return degrees / 180 * Math.PI; },
+  toDegrees: function(radians) { return radians * 180 / Math.PI; }
+});
 each('abs acos asin atan atan2 cbrt ceil cos exp floor hypot log log10 max min pow random sin sqrt tan',
      function(name) { JavaMath[name] = Math[name]; });
 
@@ -310,11 +373,39 @@ function applyMask(operation, value, format) {
   var symbols = format.$symbols;
   return operation(value, format.$mask, symbols.$locale, symbols.$decimal, symbols.$grouping, symbols.$currency);
 }
+// Rewrites the numbers of a mask. `edit` takes the part before the point, and the least and the most decimals.
+function editMask(format, edit) {
+  format.$mask = format.$mask.replace(/'[^']*'|E0+|(?=[#0.])([#,0]*)\.?(0*)(#*)/g, function(all, whole, zeros, others) {
+    return whole === undefined ? all : edit(whole, zeros.length, zeros.length + others.length);
+  });
+}
+function numberMask(whole, least, most) { return whole + (most > 0 ? '.' : '') + repeat('0', least) + repeat('#', most - least); }
+// A mask rounds a half to even, so any other mode is applied before it.
+function roundedFor(format, value) {
+  var mode = format.$mode, decimals;
+  if (mode === undefined || mode === HALF_EVEN || !isFinite(value)) return value;
+  if (/[%\u2030]|E0/.test(format.$mask)) notSupported("a rounding mode with the mask '" + format.$mask + "'");
+  editMask({$mask: format.$mask}, function(whole, least, most) { if (decimals === undefined) decimals = most; });
+  // Only a tie is decided by the binary value.
+  var isTie = mode === HALF_UP || mode === RoundingMode.HALF_DOWN;
+  var exact = value instanceof BigDecimal ? value : isTie ? BigDecimal(+value) : BigDecimal.valueOf(+value);
+  var rounded = exact.setScale(decimals, mode);
+  return rounded.signum() === 0 ? value * 0 : rounded;
+}
 javaClass(DecimalFormat, {
   format: function(value) {
     if (value === null || isText(value)) fail("'" + value + "' is not a number");
-    var exact = value instanceof BigDecimal || value instanceof Long;
+    if (value instanceof Long) value = decimal(value.$text);
+    value = roundedFor(this, value);
+    var exact = value instanceof BigDecimal;
     return javaString(applyMask(exact ? native.formatBig : native.formatNumber, exact ? value.$text : +value, this));
+  },
+  setRoundingMode: function(mode) { this.$mode = mode; },
+  setMinimumFractionDigits: function(count) {
+    editMask(this, function(whole, least, most) { return numberMask(whole, count, Math.max(most, count)); });
+  },
+  setMaximumFractionDigits: function(count) {
+    editMask(this, function(whole, least) { return numberMask(whole, Math.min(least, count), count); });
   },
   parse: function(text) {
     var number = applyMask(native.parseNumber, String(text), this);
@@ -343,6 +434,10 @@ var packages = {
       StringBuffer: StringBuilder,
       Integer: Integer,
       Long: Long,
+      Short: Short,
+      Byte: Byte,
+      Character: Character,
+      Float: Float,
       Double: Double,
       Boolean: JavaBoolean,
       Math: JavaMath,
