@@ -12,22 +12,16 @@ namespace {
 
 using rt::cat;
 
-Node parseRowScript(const Step &step) {
-  if (step["compatible"].flag(true))
-    throw Declined{"compatibility mode"};
-  if (!step["script"].text().empty())
-    return parse(step["script"].text());
-  std::string_view source;
-  for (const Xml script : step["jsScripts"].all("jsScript")) {
-    const int64_t type = script["jsScript_type"].integer(-1);
-    const std::string &text = script["jsScript_script"].text();
-    if (type == 0)
-      source = text;
-    else if (type > 0 && !parse(text).children.empty())
-      throw Declined{"a start or end script"};
+struct Program {
+  explicit Program(const ScriptTabs &tabs)
+      : source(tabs.transform.text()), start(parse(tabs.start.text())), script(parse(source)) {
+    if (!parse(tabs.end.text()).children.empty())
+      throw Declined{"an end script"};
   }
-  return parse(source);
-}
+
+  std::string_view source;
+  Node start, script;
+};
 
 Value readField(Builder &builder, const Column &column) {
   const ExprPtr value = valueOf(builder.step, column);
@@ -43,7 +37,11 @@ Value readField(Builder &builder, const Column &column) {
   case Type::String:
     return {Value::String, value, true};
   case Type::Date:
-    return {Value::Date, value, true};
+    return Builder::fromDate(value, true);
+  case Type::Timestamp: {
+    Value date = Builder::fromDate(ir::call("timestamp_to_date", {value}), true);
+    return date.traits = Value::SqlTimestamp, date;
+  }
   default:
     builder.decline(cat("the ", rt::typeName(column.type), " field '", column.name, "'"));
   }
@@ -52,9 +50,11 @@ Value readField(Builder &builder, const Column &column) {
 ExprPtr toField(Builder &builder, const Value &value, Type type) {
   if (type == Type::String)
     return value.split ? ir::call("ecma_well_formed", {builder.textOrNull(value)}) : builder.textOrNull(value);
-  if (value.kind == Value::Null || value.kind == Value::Undefined)
+  if (value.isNullish())
     return ir::null(type);
-  if (value.kind < Value::Status && value.expr->type == type)
+  if (value.kind == Value::Date && type == Type::Date)
+    return Builder::toDate(value);
+  if (value.isPrimitive() && value.expr->type == type)
     return value.expr;
   if (value.kind == Value::Number && type == Type::Integer)
     return ir::call("truncate_to_integer",
@@ -68,12 +68,20 @@ bool canFail(const Assignments &work) {
   return std::ranges::any_of(work, [](const ir::Assignment &assignment) { return assignment.value->canFail; });
 }
 
-void compile(Step &step, Rows &rows) {
-  const Node script = parseRowScript(step);
+/// A script as work that is not yet emitted.
+struct Translation {
+  /// For all rows, and then for those that `goesOn`, if the script can skip any.
+  Assignments work, conversions;
+  ExprPtr goesOn;
+  std::vector<Column> columns;
+};
+
+Translation translate(const Step &step, const Rows &rows, const Program &program, KeptVariables &kept) {
   Builder builder(step);
-  Evaluator evaluator(builder, script);
+  Evaluator evaluator(builder, program.start, program.script, kept);
   for (const Column &column : rows.columns) {
-    if (!evaluator.mentions(column.name))
+    // PDI defines the fields whose names are in the text of the main script.
+    if (!evaluator.mentions(column.name) || program.source.find(column.name) == std::string::npos)
       continue;
     if (column.name == "row" || column.name == "rowMeta")
       builder.decline(cat("a field named '", column.name, "'"));
@@ -88,6 +96,7 @@ void compile(Step &step, Rows &rows) {
   if (status && (status->kind != Value::Status || status->nullable))
     builder.decline("this value of trans_Status");
 
+  builder.guard = status ? status->expr : nullptr;
   Assignments conversions;
   Rows result = rows;
   const std::vector<std::string> variables = declareFields(step, result);
@@ -98,19 +107,52 @@ void compile(Step &step, Rows &rows) {
     const ExprPtr value = toField(builder, evaluator.read(variables[i]), column.type);
     setValue(column, conversions.define(column.name, ir::blame(value, column.name)));
   }
-  // The description of a rejected row is the interpreter's to word.
-  if (step.hasErrorHop() && (canFail(builder.work) || canFail(conversions)))
-    builder.decline("an error hop");
+  evaluator.rememberKept();
+  return {std::move(builder.work), std::move(conversions), status ? status->expr : nullptr, std::move(result.columns)};
+}
 
-  step.applyOrReject(rows, std::move(builder.work), "SCR-001");
-  if (status)
-    rows = step.filter(rows, status->expr);
-  step.apply(rows, std::move(conversions));
-  rows.columns = std::move(result.columns);
+Translation translate(const Step &step, const Rows &rows) {
+  if (step["compatible"].flag(true))
+    throw Declined{"compatibility mode"};
+  const Program program{ScriptTabs(step)};
+  constexpr int mostAttempts = 100;
+  KeptVariables kept;
+  for (int attempt = 0; attempt < mostAttempts; ++attempt)
+    try {
+      return translate(step, rows, program, kept);
+    } catch (const KeptVariablesGrew &) {
+      continue;
+    }
+  throw Declined{"very many variables that are kept between rows"};
+}
+
+void compile(Step &step, Rows &rows) {
+  Translation script = translate(step, rows);
+  // The description of a rejected row is the interpreter's to word.
+  if (step.hasErrorHop() && (canFail(script.work) || canFail(script.conversions)))
+    throw Declined{"an error hop"};
+
+  step.applyOrReject(rows, std::move(script.work), "SCR-001");
+  if (script.goesOn)
+    rows = step.filter(rows, script.goesOn);
+  step.apply(rows, std::move(script.conversions));
+  rows.columns = std::move(script.columns);
 }
 
 } // namespace
 } // namespace script
+
+ScriptTabs::ScriptTabs(const Step &step) {
+  if (!step["script"].text().empty()) {
+    transform = step["script"];
+    return;
+  }
+  for (const Xml tab : step["jsScripts"].all("jsScript"))
+    if (const int64_t role = tab["jsScript_type"].integer(-1); role >= 0 && role <= 2)
+      (role == 0 ? transform : role == 1 ? start : end) = tab["jsScript_script"];
+    else
+      others.push_back(tab);
+}
 
 std::vector<std::string> declareFields(const Step &step, Rows &rows) {
   std::vector<std::string> variables(rows.columns.size());
@@ -137,13 +179,12 @@ std::vector<std::string> declareFields(const Step &step, Rows &rows) {
   return variables;
 }
 
-bool compileScript(Step &step, Rows &rows, std::string &whyNot) {
+std::optional<script::Declined> compileScript(Step &step, Rows &rows) {
   try {
     script::compile(step, rows);
-    return true;
+    return std::nullopt;
   } catch (const script::Declined &declined) {
-    whyNot = declined.line ? rt::cat(declined.construct, ", in line ", declined.line) : declined.construct;
-    return false;
+    return declined;
   }
 }
 

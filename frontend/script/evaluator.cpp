@@ -10,29 +10,53 @@ namespace {
 
 using rt::cat;
 
-constexpr int maxDepth = 300, maxVisits = 10'000;
+constexpr int maxDepth = 300, maxVisits = 60'000, maxAssignments = 6000;
 
-void collectVariables(const Node &node, std::set<std::string> &names) {
-  if (node.kind == Node::Var)
-    names.insert(node.text);
-  for (const Node &child : node.children)
-    collectVariables(child, names);
+/// The object that the node changes, if it is a call or a store that does so.
+const Node *changedObject(const Node &node) {
+  const bool callsMethod = node.kind == Node::Call && node.children[0].kind == Node::Member;
+  if (callsMethod && Builder::changesObject(node.children[0].text))
+    return node.children[0].children.data();
+  return node.kind == Node::Store ? node.children.data() : nullptr;
+}
+
+/// The variable that holds the very object that the node gives, if there is one.
+const std::string *holderOf(const Node &node) {
+  if (node.kind == Node::Name || node.kind == Node::Assign)
+    return &node.text;
+  return changedObject(node) && isAmong(node.children[0].text, "reverse sort") ? holderOf(*changedObject(node))
+                                                                               : nullptr;
+}
+
+bool mayChangeObject(const Node &node) {
+  return changedObject(node) || std::ranges::any_of(node.children, mayChangeObject);
 }
 
 Value truth(bool value) { return {Value::Boolean, ir::boolean(value)}; }
 
 } // namespace
 
-Evaluator::Evaluator(Builder &builder, const Node &script) : builder_(builder), script_(script) {
-  survey(script);
+Evaluator::Evaluator(Builder &builder, const Node &start, const Node &script, KeptVariables &kept)
+    : builder_(builder), start_(start), script_(script), kept_(kept) {
+  survey(start, false);
+  survey(script, true);
+  declared_ = localsOf(start);
+  declared_.merge(localsOf(script));
   for (const auto &[name, function] : functions_)
     if (bound_.contains(name) || builder_.constant(name))
       throw Declined{cat("the second meaning of '", name, "'"), function->line};
 }
 
-void Evaluator::survey(const Node &node) {
-  if (node.kind == Node::Function)
-    functions_[node.text] = &node;
+void Evaluator::survey(const Node &node, bool runsForEachRow) {
+  if (node.kind > Node::Function)
+    throw Declined{node.text, node.line};
+  if (node.kind == Node::Binary && isAmong(node.text, "in instanceof"))
+    throw Declined{cat("'", node.text, "'"), node.line};
+  if (node.kind == Node::Function && !functions_.emplace(node.text, &node).second)
+    throw Declined{cat("the second meaning of '", node.text, "'"), node.line};
+  const Node *changed = node.kind == Node::Assign ? &node : changedObject(node);
+  if (const std::string *holder = changed ? holderOf(*changed) : nullptr; holder && runsForEachRow)
+    changing_.insert(*holder);
   if (node.kind == Node::Assign || node.kind == Node::Var) {
     if (builder_.constant(node.text))
       throw Declined{cat("an assignment to ", node.text), node.line};
@@ -41,7 +65,7 @@ void Evaluator::survey(const Node &node) {
   if (node.kind == Node::Name || node.kind == Node::Assign || node.kind == Node::Var)
     mentioned_.insert(node.text);
   for (const Node &child : node.children)
-    survey(child);
+    survey(child, runsForEachRow || node.kind == Node::Function);
 }
 
 void Evaluator::define(const std::string &name, Value value) {
@@ -51,7 +75,12 @@ void Evaluator::define(const std::string &name, Value value) {
   state_.variables[{0, name}] = std::move(value);
 }
 
-std::pair<size_t, std::string> Evaluator::place(const std::string &name) const {
+void Evaluator::run() {
+  recallKept();
+  execute(script_);
+}
+
+Evaluator::Place Evaluator::place(const std::string &name) const {
   return {!calls_.empty() && calls_.back().locals.contains(name) ? calls_.size() : 0, name};
 }
 
@@ -60,13 +89,22 @@ bool Evaluator::isBuiltIn(const Node &node) const {
          !functions_.contains(node.text);
 }
 
-Value Evaluator::read(const std::string &name) {
-  if (const auto found = state_.variables.find(place(name)); found != state_.variables.end())
-    return found->second;
-  if (const auto value = builder_.constant(name))
+Value Evaluator::read(const std::string &name, bool mustExist) {
+  if (const auto value = place(name).first ? std::nullopt : builder_.constant(name))
     return *value;
-  builder_.decline(bound_.contains(name) ? cat("'", name, "', which may keep its value from an earlier row")
-                                         : cat("'", name, "'"));
+  const auto found = state_.variables.find(place(name));
+  if (found == state_.variables.end()) {
+    if (bound_.contains(name) && kept_.try_emplace(name).second)
+      throw KeptVariablesGrew();
+    builder_.decline(cat("'", name, "'"));
+  }
+  Value value = found->second;
+  if (mustExist && value.mayBeUndefined() && !place(name).first && kept_.contains(name) && !declared_.contains(name)) {
+    builder_.failIf(value.isUndefined(), Value::string(cat("ReferenceError: identifier '", name, "' undefined")));
+    value = value.kind == Value::Undefined ? Value::null() : value;
+    value.undefinedIf = nullptr;
+  }
+  return value;
 }
 
 void Evaluator::enter(State state) {
@@ -102,8 +140,10 @@ void Evaluator::jump(State &target) {
   ++jumps_;
 }
 
-template <class Then, class Otherwise>
-Value Evaluator::branch(ExprPtr condition, Then then, Otherwise otherwise) {
+Value Evaluator::branch(ExprPtr condition, const std::function<Value()> &then,
+                        const std::function<Value()> &otherwise) {
+  if (condition->kind == ir::Expr::Constant)
+    return condition->scalar.boolean() ? then() : otherwise();
   const ExprPtr guard = state_.guard;
   const int jumps = jumps_;
   condition = builder_.share(std::move(condition), "condition");
@@ -122,7 +162,7 @@ Value Evaluator::branch(ExprPtr condition, Then then, Otherwise otherwise) {
 template <class Visit>
 Value Evaluator::descend(const Node &node, Visit visit) {
   builder_.line = node.line;
-  if (++depth_ > maxDepth || ++visits_ > maxVisits)
+  if (++depth_ > maxDepth || ++visits_ > maxVisits || std::ssize(builder_.work) > maxAssignments)
     builder_.decline("a very large script");
   Value value = visit();
   --depth_;
@@ -146,16 +186,24 @@ void Evaluator::execute(const Node &node) {
     return;
   case Node::Switch:
     return executeSwitch(node);
+  case Node::Loop:
+    return executeLoop(node);
   case Node::Break:
-    return jump(*afterSwitch_);
+    return jump(*breakTo_);
+  case Node::Continue:
+    return jump(*continueTo_);
   case Node::Return:
-    state_.result = node.children.empty() ? Value() : builder_.share(evaluate(node.children[0]));
+    for (const Node &result : node.children) {
+      // A local variable ends here, so it is no second holder of its object.
+      const std::string *holder = holderOf(result);
+      state_.result = builder_.share(holder && place(*holder).first ? inspect(result) : evaluate(result));
+    }
     return jump(calls_.back().returned);
   case Node::Throw:
     // What follows is computed for no row, because a failure ends the row's work.
     return builder_.failIf(ir::boolean(true), evaluate(node.children[0]));
   default:
-    evaluate(node);
+    inspect(node);
   }
 }
 
@@ -175,12 +223,12 @@ void Evaluator::executeSwitch(const Node &node) {
   }
   *unmatched = std::exchange(state_, {.reachable = false});
 
-  State *const outer = std::exchange(afterSwitch_, &after);
+  State *const outer = std::exchange(breakTo_, &after);
   for (size_t i = 0; i < clauses.size(); ++i) {
     enter(merge(entries[i], std::move(state_), entries[i].guard));
     execute(clauses[i].children[0]);
   }
-  afterSwitch_ = outer;
+  breakTo_ = outer;
   jump(after);
   enter(std::move(after));
 }
@@ -192,40 +240,100 @@ Value Evaluator::test(const Node &node) {
       return branch(operand(0)().expr, operand(1), [] { return truth(false); });
     if (node.kind == Node::Binary && node.text == "||")
       return branch(operand(0)().expr, [] { return truth(true); }, operand(1));
-    return {Value::Boolean, builder_.toBoolean(evaluate(node))};
+    return {Value::Boolean, builder_.toBoolean(inspect(node))};
   });
 }
 
 Value Evaluator::evaluate(const Node &node) {
+  Value value = inspect(node);
+  if (const std::string *holder = holderOf(node); holder && value.isObject()) {
+    value.traits |= Value::Aliased;
+    state_.variables[place(*holder)].traits |= Value::Aliased;
+  }
+  return value;
+}
+
+std::vector<Value> Evaluator::inspectAll(std::span<const Node> nodes) {
+  std::vector<Value> values;
+  for (size_t i = 0; i < nodes.size(); ++i)
+    // A later operand might change the object before it is used.
+    values.push_back(std::ranges::any_of(nodes.subspan(i + 1), mayChangeObject) ? evaluate(nodes[i])
+                                                                                : inspect(nodes[i]));
+  return values;
+}
+
+Value Evaluator::assign(const std::string &name, const Value &value) {
+  // For such a variable, undefined means that it does not exist yet.
+  if (value.mayBeUndefined() && !place(name).first && kept_.contains(name) && !declared_.contains(name))
+    builder_.decline(cat("'", name, "', which is not declared and may be undefined"));
+  return state_.variables[place(name)] = builder_.share(value, name);
+}
+
+Value Evaluator::changeObject(const Node &node, std::span<const Node> operands,
+                              const std::function<Value(Value &, const std::vector<Value> &)> &edit) {
+  Value object = inspect(node);
+  const std::string *holder = holderOf(node);
+  const Value held = holder ? state_.variables[place(*holder)] : Value();
+  const std::vector<Value> values = inspectAll(operands);
+  if (object.traits & Value::Aliased || (holder && held != state_.variables[place(*holder)]))
+    builder_.decline("a change to an object that two variables may hold");
+  const Value result = builder_.share(edit(object, values));
+  if (holder && object.isObject())
+    assign(*holder, object);
+  return result;
+}
+
+Value Evaluator::inspect(const Node &node) {
   const auto operand = [&](size_t index) { return [&, index] { return evaluate(node.children[index]); }; };
+  const std::span<const Node> children = node.children;
   return descend(node, [&]() -> Value {
     switch (node.kind) {
     case Node::Number:
-      return {Value::Number, ir::number(node.number)};
+      return Value::number(ir::number(node.number));
     case Node::String:
-      return {Value::String, ir::string(node.text)};
+      return Value::string(node.text);
+    case Node::Pattern:
+      return {Value::Pattern, ir::string(node.text)};
+    case Node::Array:
+      return builder_.array(inspectAll(children));
     case Node::Name:
       return read(node.text);
     case Node::Unary:
       if (node.text == "!")
-        return {Value::Boolean, ir::logicalNot(test(node.children[0]).expr)};
-      return builder_.unary(node.text, operand(0)());
+        return Value::boolean(negation(test(children[0]).expr));
+      if (node.text == "typeof" && children[0].kind == Node::Name)
+        return builder_.unary(node.text, read(children[0].text, false));
+      return builder_.unary(node.text, inspect(children[0]));
     case Node::Binary:
       return evaluateBinary(node);
     case Node::Conditional:
-      return branch(test(node.children[0]).expr, operand(1), operand(2));
+      return branch(test(children[0]).expr, operand(1), operand(2));
     case Node::Assign: {
-      const Value value = builder_.share(operand(0)(), node.text);
-      return state_.variables[place(node.text)] = value;
+      std::string outer = std::exchange(builder_.target, node.text);
+      const Value value = assign(node.text, operand(0)());
+      return builder_.target = std::move(outer), value;
     }
     case Node::Postfix: {
       const Value before = operand(0)();
       return operand(1)(), before;
     }
     case Node::Member:
-      if (isBuiltIn(node.children[0]))
-        return read(cat(node.children[0].text, ".", node.text));
-      return builder_.property(operand(0)(), node.text);
+      if (isBuiltIn(children[0]))
+        return read(cat(children[0].text, ".", node.text));
+      return builder_.property(inspect(children[0]), node.text);
+    case Node::Element: {
+      const std::vector<Value> values = inspectAll(children);
+      return builder_.element(values[0], values[1]);
+    }
+    case Node::Store:
+      return changeObject(children[0], children.subspan(1), [&](Value &array, const std::vector<Value> &values) {
+        array = builder_.withElement(array, values[0], values[1]);
+        return values[1];
+      });
+    case Node::New:
+      if (!isBuiltIn({Node::Name, node.line, node.text}))
+        builder_.decline("an object");
+      return builder_.function("new " + node.text, inspectAll(children));
     default:
       return evaluateCall(node);
     }
@@ -233,42 +341,45 @@ Value Evaluator::evaluate(const Node &node) {
 }
 
 Value Evaluator::evaluateBinary(const Node &node) {
-  Value left = evaluate(node.children[0]);
   const auto right = [&] { return evaluate(node.children[1]); };
   if (node.text == ",")
-    return right();
-  if (node.text != "&&" && node.text != "||")
-    return builder_.binary(node.text, left, right());
-  left = builder_.share(left);
+    return inspect(node.children[0]), right();
+  if (node.text != "&&" && node.text != "||") {
+    const std::vector<Value> operands = inspectAll(node.children);
+    return builder_.binary(node.text, operands[0], operands[1]);
+  }
+  const Value left = builder_.share(node.text == "&&" ? inspect(node.children[0]) : evaluate(node.children[0]));
   const ExprPtr isTrue = builder_.toBoolean(left);
   if (node.text == "&&")
-    return branch(isTrue, right, [&] { return left; });
-  if (!left.expr)
-    return right();
-  left.nullable = false;
-  return branch(isTrue, [&] { return left; }, right);
+    return branch(isTrue, right, [&] { return left.isObject() ? left.absent() : left; });
+  return branch(isTrue, [&] { return left.present(); }, right);
 }
 
 Value Evaluator::evaluateCall(const Node &node) {
   const Node &callee = node.children[0];
-  const auto arguments = [&] {
-    std::vector<Value> values;
-    for (const Node &argument : std::span(node.children).subspan(1))
-      values.push_back(evaluate(argument));
-    return values;
-  };
+  const std::span<const Node> operands = std::span(node.children).subspan(1);
   if (callee.kind == Node::Member) {
     const Node &owner = callee.children[0];
     if (isBuiltIn(owner))
-      return builder_.function(cat(owner.text, ".", callee.text), arguments());
-    const Value self = evaluate(owner);
-    return builder_.method(self, callee.text, arguments());
+      return builder_.function(cat(owner.text, ".", callee.text), inspectAll(operands));
+    if (Builder::changesObject(callee.text))
+      return changeObject(owner, operands, [&](Value &self, const std::vector<Value> &arguments) {
+        return builder_.change(self, callee.text, arguments);
+      });
+    const Value self = std::ranges::any_of(operands, mayChangeObject) ? evaluate(owner) : inspect(owner);
+    if (self.kind == Value::Pattern && owner.kind != Node::Pattern && owner.kind != Node::New &&
+        self.expr->text.find('g') < self.expr->text.find('/'))
+      builder_.decline("a regular expression that remembers where it last matched");
+    return builder_.method(self, callee.text, inspectAll(operands));
   }
   if (isBuiltIn(callee))
-    return builder_.function(callee.text, arguments());
+    return builder_.function(callee.text, inspectAll(operands));
   if (callee.kind != Node::Name || place(callee.text).first || !functions_.contains(callee.text))
     builder_.decline("a call of a computed function");
-  return inlineCall(*functions_.at(callee.text), arguments());
+  std::vector<Value> arguments;
+  for (const Node &operand : operands)
+    arguments.push_back(evaluate(operand));
+  return inlineCall(*functions_.at(callee.text), arguments);
 }
 
 Value Evaluator::inlineCall(const Node &function, const std::vector<Value> &arguments) {
@@ -276,13 +387,12 @@ Value Evaluator::inlineCall(const Node &function, const std::vector<Value> &argu
     builder_.decline("recursion");
   const ExprPtr guard = state_.guard;
   const int jumps = jumps_;
-  std::set<std::string> &locals = calls_.emplace_back(Activation{&function}).locals;
+  const Names &locals = calls_.emplace_back(Activation{&function, localsOf(function)}).locals;
   const size_t depth = calls_.size();
-  collectVariables(function, locals);
   for (const std::string &name : locals)
     state_.variables[{depth, name}] = {};
   for (size_t i = 0; i + 1 < function.children.size(); ++i) {
-    const std::string &name = *locals.insert(function.children[i].text).first;
+    const std::string &name = function.children[i].text;
     state_.variables[{depth, name}] = i < arguments.size() ? builder_.share(arguments[i], name) : Value();
   }
 

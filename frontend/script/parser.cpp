@@ -15,8 +15,8 @@ using Text = std::string_view;
 /// These bound the recursion of all that walks the tree.
 constexpr int maxTokens = 8000, maxNesting = 200;
 
-bool isAmong(Text word, Text words) { return cat(" ", words, " ").find(cat(" ", word, " ")) != Text::npos; }
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
+bool isHexDigit(char c) { return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
 bool isWordByte(char c) { return isDigit(c) || c == '_' || c == '$' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
 
 bool isReserved(Text word) {
@@ -52,7 +52,7 @@ public:
     if (isDigit(at(0)) || (at(0) == '.' && isDigit(at(1))))
       token.kind = Token::Number, token.number = number();
     else if (isWordByte(at(0)))
-      token.kind = Token::Word, token.text = take(std::ranges::find_if_not(rest_, isWordByte) - rest_.begin());
+      token.kind = Token::Word, token.text = word();
     else if (at(0) == '"' || at(0) == '\'')
       token.kind = Token::String, token.text = string();
     else
@@ -60,7 +60,20 @@ public:
     return token;
   }
 
+  /// Reads on from the first slash of a regular expression. Gives its flags, a slash and its source.
+  std::string pattern(std::string source) {
+    for (bool inClass = false; inClass || at(0) != '/';) {
+      if (!at(0) || at(0) == '\n' || at(0) == '\r')
+        decline("an unclosed regular expression");
+      inClass = at(0) == '[' || (inClass && at(0) != ']');
+      source += take(at(0) == '\\' ? 2 : 1);
+    }
+    take(1);
+    return cat(word(), "/", source);
+  }
+
 private:
+  Text word() { return take(std::ranges::find_if_not(rest_, isWordByte) - rest_.begin()); }
   [[noreturn]] void decline(std::string construct) const { throw Declined{std::move(construct), line_}; }
   char at(size_t index) const { return index < rest_.size() ? rest_[index] : '\0'; }
 
@@ -88,10 +101,14 @@ private:
 
   double number() {
     double value = 0;
-    const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value);
+    const bool isHex = at(0) == '0' && (at(1) | 0x20) == 'x';
+    const auto [end, error] =
+        isHex ? std::from_chars(rest_.begin() + 2, std::find_if_not(rest_.begin() + 2, rest_.end(), isHexDigit), value,
+                                std::chars_format::hex)
+              : std::from_chars(rest_.begin(), rest_.end(), value);
     const size_t size = end - rest_.begin();
     if (error != std::errc() || isWordByte(at(size)) || (at(0) == '0' && isDigit(at(1))))
-      decline("a number that is not plain decimal");
+      decline("an unusual number");
     take(size);
     return value;
   }
@@ -149,11 +166,17 @@ public:
   Node program() {
     Node block = node(Node::Block);
     while (token_.kind != Token::End)
-      block.children.push_back(accept("function") ? function() : statement());
+      block.children.push_back(accept("function") ? function(node(Node::Function, name())) : statement());
     return block;
   }
 
 private:
+  /// What decides where `break`, `continue` and `return` may stand.
+  struct Context {
+    int switches = 0, loops = 0;
+    bool inFunction = false;
+  };
+
   class Nesting {
   public:
     explicit Nesting(Parser &parser) : depth_(parser.depth_) {
@@ -167,10 +190,8 @@ private:
   };
 
   [[noreturn]] void decline() const {
-    if (sees("for while do"))
-      throw Declined{"a loop", token_.line};
-    if (sees("/ /="))
-      throw Declined{"a regular expression", token_.line};
+    if (sees("function"))
+      throw Declined{"a function that is not declared at the top level", token_.line};
     throw Declined{token_.kind == Token::End ? "an early end" : cat("'", token_.text, "'"), token_.line};
   }
 
@@ -200,24 +221,23 @@ private:
   }
   bool atStatementEnd() const { return sees("; }") || token_.startsLine || token_.kind == Token::End; }
 
-  /// Adds the items of a list, whose opening parenthesis has been read.
+  /// Adds the items of a list, whose opening bracket has been read.
   template <class Item>
-  void list(Node &parent, Item item) {
-    if (accept(")"))
+  void list(Node &parent, Item item, Text close = ")") {
+    if (accept(close))
       return;
     do
       parent.children.push_back(item());
-    while (accept(","));
-    expect(")");
+    while (accept(",") && (close == ")" || !sees(close)));
+    expect(close);
   }
 
-  Node function() {
-    Node made = node(Node::Function, name());
+  Node function(Node made) {
     expect("(");
     list(made, [&] { return node(Node::Name, name()); });
-    inFunction_ = true;
+    const Context outer = std::exchange(context_, {.inFunction = true});
     made.children.push_back(block());
-    inFunction_ = false;
+    context_ = outer;
     return made;
   }
 
@@ -243,6 +263,16 @@ private:
       return node(Node::Block);
     if (accept("switch"))
       return switchStatement();
+    if (accept("try"))
+      return tryStatement();
+    if (sees("function"))
+      decline();
+    if (accept("while"))
+      return loop(breakUnless(parenthesised()), node(Node::Block));
+    if (accept("do"))
+      return doLoop();
+    if (accept("for"))
+      return accept("each") ? forEachLoop() : forLoop();
     if (accept("if")) {
       Node condition = parenthesised(), then = statement();
       return node(Node::If, {}, std::move(condition), std::move(then),
@@ -255,23 +285,106 @@ private:
     return made;
   }
 
+  Node breakUnless(Node condition) const {
+    return node(Node::If, {}, std::move(condition), node(Node::Block), node(Node::Break));
+  }
+
+  /// Reads the body, which comes between these two in each round.
+  Node loop(Node before, Node after) {
+    ++context_.loops;
+    Node body = statement();
+    --context_.loops;
+    return node(Node::Loop, {}, node(Node::Block, {}, std::move(before), std::move(body)), std::move(after));
+  }
+
+  Node doLoop() {
+    Node made = loop(node(Node::Block), node(Node::Block));
+    expect("while");
+    made.children[1] = breakUnless(parenthesised());
+    accept(";");
+    return made;
+  }
+
+  Node forLoop() {
+    expect("(");
+    Node first = sees(";") ? node(Node::Block) : declarationsOrExpression();
+    if (first.kind == Node::Block && first.children.size() == 1 && accept("in")) {
+      const std::string key = first.children[0].text;
+      return forInLoop(declaration(key, node(Node::String)), expression());
+    }
+    if (first.kind == Node::Binary && first.text == "in")
+      return forInLoop(node(Node::Assign, target(first.children[0]), node(Node::String)), first.children[1]);
+    expect(";");
+    Node test = sees(";") ? node(Node::Block) : breakUnless(expression());
+    expect(";");
+    Node step = sees(")") ? node(Node::Block) : expression();
+    expect(")");
+    return node(Node::Block, {}, std::move(first), loop(std::move(test), std::move(step)));
+  }
+
+  Node forInLoop(Node setKey, Node object) {
+    expect(")");
+    Node start = node(Node::Other, "for-in", std::move(object));
+    Node before = node(Node::Block, {}, breakUnless(node(Node::Other)), std::move(setKey));
+    return node(Node::Block, {}, std::move(start), loop(std::move(before), node(Node::Block)));
+  }
+
+  Node tryStatement() {
+    Node made = node(Node::Try, "try", block(), node(Node::Throw), node(Node::Block));
+    if (accept("catch")) {
+      expect("("), name(), expect(")");
+      made.children[1] = block();
+    }
+    if (accept("finally"))
+      made.children[2] = block();
+    return made;
+  }
+
+  /// Rhino's `for each (item in items)` counts through the items with two variables that no script can name.
+  Node forEachLoop() {
+    expect("(");
+    const bool declares = accept("var");
+    const std::string item = name();
+    expect("in");
+    const Node items = node(Node::Name, cat("items ", ++forEachLoops_));
+    const Node index = node(Node::Name, cat("index ", forEachLoops_));
+    Node start =
+        node(Node::Block, {}, declaration(items.text, expression()), declaration(index.text, node(Node::Number)));
+    expect(")");
+    const Node exists = node(Node::Binary, "!=", items, node(Node::Name, "null"));
+    const Node remains = node(Node::Binary, "<", index, node(Node::Member, "length", items));
+    const Node next = node(Node::Element, {}, items, index);
+    Node before = node(Node::Block, {}, breakUnless(node(Node::Binary, "&&", exists, remains)),
+                       declares ? declaration(item, next) : node(Node::Assign, item, next));
+    return node(Node::Block, {}, std::move(start), loop(std::move(before), update("++", index)));
+  }
+
+  Node declaration(const std::string &variable, Node value) const {
+    return node(Node::Var, variable, node(Node::Assign, variable, std::move(value)));
+  }
+
   Node simpleStatement() {
-    if (switches_ && accept("break"))
+    if ((context_.switches || context_.loops) && accept("break"))
       return node(Node::Break);
-    if (inFunction_ && accept("return"))
+    if (context_.loops && accept("continue"))
+      return node(Node::Continue);
+    if (context_.inFunction && accept("return"))
       return atStatementEnd() ? node(Node::Return) : node(Node::Return, {}, expression());
     if (accept("throw")) {
       if (atStatementEnd())
         decline();
       return node(Node::Throw, {}, expression());
     }
+    return declarationsOrExpression();
+  }
+
+  Node declarationsOrExpression() {
     if (!accept("var"))
       return expression();
     Node made = node(Node::Block);
     do {
-      Node &variable = made.children.emplace_back(node(Node::Var, name()));
-      if (accept("="))
-        variable.children.push_back(node(Node::Assign, variable.text, assignment()));
+      const std::string variable = name();
+      made.children.push_back(accept("=") ? declaration(variable, assignment()) : node(Node::Var, variable));
     } while (accept(","));
     return made;
   }
@@ -279,7 +392,7 @@ private:
   Node switchStatement() {
     Node made = node(Node::Switch, {}, parenthesised());
     expect("{");
-    ++switches_;
+    ++context_.switches;
     for (bool hasDefault = false; !accept("}");) {
       Node &clause = made.children.emplace_back(node(Node::Clause));
       if (!hasDefault && accept("default"))
@@ -289,7 +402,7 @@ private:
       expect(":");
       clause.children.insert(clause.children.begin(), statementsUntil("case default }"));
     }
-    --switches_;
+    --context_.switches;
     return made;
   }
 
@@ -305,6 +418,12 @@ private:
     while (accept(","))
       left = node(Node::Binary, ",", std::move(left), assignment());
     return left;
+  }
+
+  static bool isProperty(const Node &place) { return place.kind == Node::Member || place.kind == Node::Element; }
+  template <class... Operands>
+  Node change(Node place, Operands... operands) const {
+    return node(Node::Change, "this change to an object", std::move(place), std::move(operands)...);
   }
 
   std::string target(const Node &place) const {
@@ -323,6 +442,10 @@ private:
     }
     if (!sees("= += -= *= /= %= &= |= ^= <<= >>= >>>="))
       return left;
+    if (left.kind == Node::Element && accept("="))
+      return node(Node::Store, {}, std::move(left.children[0]), std::move(left.children[1]), assignment());
+    if (isProperty(left))
+      return advance(), change(std::move(left), assignment());
     const std::string variable = target(left);
     std::string operation = advance().text;
     operation.pop_back();
@@ -331,8 +454,8 @@ private:
   }
 
   Node binary(size_t level) {
-    static constexpr Text levels[] = {
-        "||", "&&", "|", "^", "&", "== != === !==", "< > <= >=", "<< >> >>>", "+ -", "* / %"};
+    static constexpr Text levels[] = {"||",        "&&",  "|",    "^", "&", "== != === !==", "< > <= >= in instanceof",
+                                      "<< >> >>>", "+ -", "* / %"};
     if (level == std::size(levels))
       return unary();
     Node left = binary(level + 1);
@@ -345,6 +468,8 @@ private:
 
   /// `++x` is `x = +x + 1`.
   Node update(const std::string &operation, const Node &place) const {
+    if (isProperty(place))
+      return change(place);
     Node one = node(Node::Number);
     one.number = 1;
     return node(Node::Assign, target(place),
@@ -353,7 +478,15 @@ private:
 
   Node unary() {
     const Nesting nesting(*this);
-    if (sees("! - + ~ ++ --")) {
+    if (accept("delete")) {
+      Node place = unary();
+      if (!isProperty(place))
+        throw Declined{"'delete'", place.line};
+      return change(std::move(place));
+    }
+    if (accept("void"))
+      return node(Node::Binary, ",", unary(), node(Node::Name, "undefined"));
+    if (sees("! - + ~ ++ -- typeof")) {
       const std::string operation = advance().text;
       return operation.size() == 2 ? update(operation, unary()) : node(Node::Unary, operation, unary());
     }
@@ -366,21 +499,50 @@ private:
   Node access() {
     for (Node value = primary();;) {
       if (accept(".")) {
-        value = node(Node::Member, name(), std::move(value));
+        value = node(Node::Member, propertyName(), std::move(value));
       } else if (accept("(")) {
         value = node(Node::Call, {}, std::move(value));
         list(value, [&] { return assignment(); });
-      } else if (sees("[")) {
-        decline();
+      } else if (accept("[")) {
+        value = node(Node::Element, {}, std::move(value), expression());
+        expect("]");
       } else {
         return value;
       }
     }
   }
 
+  std::string propertyName() { return token_.kind == Token::Word ? advance().text : name(); }
+
+  Node construction() {
+    Node type = node(Node::Name, name());
+    while (accept("."))
+      type = node(Node::Member, propertyName(), std::move(type));
+    if (sees("["))
+      decline();
+    Node made = type.kind == Node::Name ? node(Node::New, type.text) : node(Node::Other, "a Java class", type);
+    if (accept("("))
+      list(made, [&] { return assignment(); });
+    return made;
+  }
+
   Node primary() {
     if (sees("("))
       return parenthesised();
+    if (sees("/ /=")) {
+      token_.text = lexer_.pattern(token_.text.substr(1));
+      return node(Node::Pattern, advance().text);
+    }
+    if (accept("new"))
+      return construction();
+    if (accept("function"))
+      return function(node(Node::Closure, "a function that is not declared at the top level"));
+    if (sees("[ {")) {
+      const bool isArray = advance().text == "[";
+      Node made = isArray ? node(Node::Array) : node(Node::Other, "an object");
+      list(made, [&] { return isArray ? assignment() : (advance(), expect(":"), assignment()); }, isArray ? "]" : "}");
+      return made;
+    }
     if (token_.kind != Token::Number && token_.kind != Token::String)
       return node(Node::Name, sees("true false null") ? advance().text : name());
     const Token literal = advance();
@@ -390,11 +552,29 @@ private:
 
   Lexer lexer_;
   Token token_;
-  int lastLine_ = 1, depth_ = 0, switches_ = 0;
-  bool inFunction_ = false;
+  int lastLine_ = 1, depth_ = 0, forEachLoops_ = 0;
+  Context context_;
 };
 
 } // namespace
+
+bool isAmong(Text word, Text words) { return cat(" ", words, " ").find(cat(" ", word, " ")) != Text::npos; }
+
+static void addDeclared(const Node &node, Names &names) {
+  if (node.kind == Node::Var)
+    names.insert(node.text);
+  for (const Node &child : node.children)
+    if (child.kind != Node::Function && child.kind != Node::Closure)
+      addDeclared(child, names);
+}
+
+Names localsOf(const Node &scope) {
+  Names names;
+  addDeclared(scope, names);
+  for (size_t i = 0; scope.kind != Node::Block && i + 1 < scope.children.size(); ++i)
+    names.insert(scope.children[i].text);
+  return names;
+}
 
 Node parse(std::string_view source) { return Parser(source).program(); }
 

@@ -1,12 +1,11 @@
 #include "frontend/script/survey.h"
 
 #include "frontend/java/advice.h"
+#include "frontend/lowering.h"
 #include "runtime/script/engine.h"
 
 #include <algorithm>
 #include <cctype>
-#include <map>
-#include <utility>
 
 namespace ktrc::frontend::survey {
 
@@ -14,9 +13,7 @@ static constexpr size_t npos = std::string_view::npos;
 
 /// PDI's functions, and Rhino's, that the interpreter lacks.
 static constexpr std::string_view missingFunctions =
-    "appendToFile copyFile createFolder deleteFile execProcess fireToDB isCodepage LoadScriptFile moveFile resolveIP "
-    "sendMail setEnvironmentVar touch Namespace QName XML XMLList "
-    "uneval";
+    "execProcess fireToDB isCodepage resolveIP sendMail setEnvironmentVar Namespace QName XML XMLList uneval";
 
 static bool isNameByte(unsigned char byte) { return std::isalnum(byte) || byte == '_' || byte == '$' || byte >= 0x80; }
 
@@ -35,7 +32,7 @@ static size_t quotedLength(std::string_view text) {
 }
 
 static size_t signLength(std::string_view text) {
-  for (std::string_view sign : rt::split(">>>= === !== <<= >>= == != <= >= ++ -- += -= *= /= %= &= |= ^=", ' '))
+  for (std::string_view sign : rt::split(">>>= === !== <<= >>= == != <= >= && || ++ -- += -= *= /= %= &= |= ^=", ' '))
     if (text.starts_with(sign))
       return sign.size();
   return 1;
@@ -143,11 +140,20 @@ void Script::addDefinitions(Names &names) const {
       names.emplace(tokens_[i].text);
 }
 
-void Script::fail(int line, std::string message, rt::ExitCode code) const {
+ir::Position Script::positionOf(int line) const {
   ir::Position position = element_.position();
   if (line > 1)
     position.line += line - 1, position.column = 1;
-  throw ir::CompileError{{ir::Diagnostic::Error, std::move(position), std::move(message), code}};
+  return position;
+}
+
+void Script::report(const Step &step, ir::Diagnostic::Severity severity, int line, std::string message) const {
+  if (const std::optional<size_t> index = step.lowering().transformation.find(step.name()))
+    step.lowering().report(*index, {severity, positionOf(line), std::move(message)});
+}
+
+void Script::fail(int line, std::string message, rt::ExitCode code) const {
+  throw ir::CompileError{{ir::Diagnostic::Error, positionOf(line), std::move(message), code}};
 }
 
 void Script::check(const Names &defined, bool checksMethods) const {
@@ -206,65 +212,6 @@ void Script::check(const Names &defined, bool checksMethods) const {
     const int line = place == npos ? 1 : static_cast<int>(std::strtol(problem->c_str() + place + 7, nullptr, 10));
     fail(line, rt::cat("the script is not valid JavaScript: ", problem->substr(0, place)), rt::ProcessingFailed);
   }
-}
-
-// A variable carries nothing over if it is read only after a plain assignment that is sure to have run: one that begins
-// a statement, earlier in the same block or in one around it.
-bool Script::keepsNoState(const Names &fields, const Names &results) const {
-  Names written;
-  for (size_t i = 0; i < tokens_.size(); ++i) {
-    const bool isMember = is(i, "]") || is(i - 1, ".");
-    if ((isMember && isWritten(i)) || (isAny(i - 1, "++ --") && isAny(i + 1, ". [")) ||
-        isAny(i, "const delete eval Function function getProcessCount LoadScriptFromTab Object print println prototype "
-                 "setVariable _step_ System this with writeToLog $1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch leftContext "
-                 "rightContext call apply"))
-      return false;
-    if (isVariable(i) && isWritten(i) && !fields.contains(tokens_[i].text))
-      written.emplace(tokens_[i].text);
-  }
-
-  std::vector<Names> blocks(1);
-  const auto isSet = [&](std::string_view name) {
-    return !written.contains(name) || std::ranges::any_of(blocks, [&](const Names &set) { return set.contains(name); });
-  };
-  // For each open bracket, whether it follows `if` or the like; and where the last such one closed.
-  std::vector<bool> brackets;
-  size_t endOfHeader = npos - 1;
-  // The assignment under way, which counts from its end; and whether the current statement is sure to run.
-  std::string_view pending;
-  bool isSure = false;
-  for (size_t i = 0; i < tokens_.size(); ++i) {
-    const bool followsBreak = i > 0 && tokens_[i].line > tokens_[i - 1].line && endsOperand(i - 1) &&
-                              i - 1 != endOfHeader && !isAny(i - 1, "++ --") && tokens_[i].kind == Token::Name &&
-                              !isAny(i, "in instanceof");
-    const bool startsStatement = brackets.empty() && (i == 0 || isAny(i - 1, "; {") || followsBreak ||
-                                                      (is(i - 1, "}") && tokens_[i].kind == Token::Name));
-    const bool startsPart = startsStatement || (brackets.empty() && is(i - 1, ","));
-    if (startsPart && !pending.empty())
-      blocks.back().emplace(std::exchange(pending, {}));
-    isSure = startsStatement || (isSure && !isAny(i - 1, "} else do :") && i - 1 != endOfHeader);
-    isSure &= !isAny(i, "else do");
-
-    if (isAny(i, "( [")) {
-      brackets.push_back(isAny(i - 1, "if for while switch catch"));
-    } else if (isAny(i, ") ]") && !brackets.empty()) {
-      endOfHeader = brackets.back() ? i : endOfHeader;
-      brackets.pop_back();
-    } else if (is(i, "{")) {
-      blocks.emplace_back(), pending = {};
-    } else if (is(i, "}") && blocks.size() > 1) {
-      blocks.pop_back(), pending = {};
-    } else if (isAny(i, "case default")) {
-      blocks.back().clear();
-    } else if (isVariable(i) && is(i + 1, "=")) {
-      if (isSure && brackets.empty() && (startsPart || is(i - 1, "var")))
-        pending = tokens_[i].text;
-    } else if (isVariable(i) && !(is(i - 1, "var") && is(i + 1, ";")) && !isSet(tokens_[i].text)) {
-      return false;
-    }
-  }
-  blocks.back().emplace(pending);
-  return std::ranges::all_of(results, isSet);
 }
 
 } // namespace ktrc::frontend::survey

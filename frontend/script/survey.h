@@ -1,9 +1,8 @@
 // What can be told about any JavaScript program from its tokens alone, before it is given to the interpreter.
 #pragma once
 
+#include "frontend/script/syntax.h"
 #include "frontend/step.h"
-
-#include <set>
 
 namespace ktrc::frontend::survey {
 
@@ -16,7 +15,7 @@ struct Token {
   int line;
 };
 
-using Names = std::set<std::string, std::less<>>;
+using script::Names;
 
 class Script {
 public:
@@ -40,8 +39,10 @@ public:
   /// A compile error for bad syntax, and for what the interpreter lacks. With `checksMethods`, also for a call of a
   /// method that nothing has.
   void check(const Names &defined, bool checksMethods) const;
-  /// True only if no row can affect another. The `fields` are set anew for each row, and the `results` read after it.
-  bool keepsNoState(const Names &fields, const Names &results) const;
+  /// For the script that runs on each of the rows. In differences.cpp.
+  void warnOfDifferences(const Step &step, const Rows &rows, const Script &start) const;
+  /// Reports at a line of the script.
+  void report(const Step &step, ir::Diagnostic::Severity severity, int line, std::string message) const;
 
 private:
   bool is(size_t index, std::string_view text) const;
@@ -50,7 +51,13 @@ private:
   bool isVariable(size_t index) const { return tokens_[index].kind == Token::Name && !is(index - 1, "."); }
   bool isWritten(size_t index) const;
   bool endsOperand(size_t index) const;
+  ir::Position positionOf(int line) const;
   [[noreturn]] void fail(int line, std::string message, rt::ExitCode code) const;
+  /// The nearest bracket before the token that is not closed before it. Beyond the tokens if there is none.
+  size_t opener(size_t index, std::string_view open, std::string_view close) const;
+  void warn(const Step &step, size_t index, std::string_view fault, std::string_view when = "") const;
+  void warnOfWrappedFields(const Step &step, const Rows &rows) const;
+  void warnOfLateStatus(const Step &step) const;
 
   Xml element_;
   std::vector<Token> tokens_;

@@ -1,6 +1,7 @@
-// The syntax of the part of JavaScript that is compiled.
+// The syntax of JavaScript, without its rarest parts.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,15 @@ struct Declined {
   int line = 0;
 };
 
+using Names = std::set<std::string, std::less<>>;
+
 struct Node {
   enum Kind : uint8_t {
     Number,
     String,
+    /// `text` is the flags, a slash and the source.
+    Pattern,
+    Array,
     /// Also `true`, `false` and `null`.
     Name,
     /// The operator is `text`.
@@ -28,6 +34,12 @@ struct Node {
     Postfix,
     /// The property `text` of the child.
     Member,
+    /// The array, then the index.
+    Element,
+    /// Sets an element: the array, the index and the value.
+    Store,
+    /// Makes an object of the class `text`, from the children.
+    New,
     /// What is called, then the arguments.
     Call,
 
@@ -39,11 +51,24 @@ struct Node {
     Switch,
     /// A Block, then the value to match, which the default lacks.
     Clause,
+    /// Repeats its two children until one of them breaks out. `continue` goes to the second.
+    Loop,
     Break,
+    Continue,
     Return,
     Throw,
     /// Named `text`: the parameters' Names, then a Block.
     Function,
+
+    // These are never compiled. `text` says what they are.
+    /// As a Function, for an expression.
+    Closure,
+    /// Changes the property or element that is its first child.
+    Change,
+    /// The Blocks after `try`, `catch` and `finally`.
+    Try,
+    /// Evaluates its children in order.
+    Other,
   };
 
   Kind kind;
@@ -52,6 +77,12 @@ struct Node {
   std::vector<Node> children;
   double number = 0;
 };
+
+/// Whether the word is one of those in a list that is separated by spaces.
+bool isAmong(std::string_view word, std::string_view words);
+
+/// The names that `var` declares in a program or a function, and a function's parameters.
+Names localsOf(const Node &scope);
 
 /// Gives a Block.
 Node parse(std::string_view source);

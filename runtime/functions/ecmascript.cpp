@@ -2,7 +2,6 @@
 
 #include "runtime/engine/site.h"
 #include "runtime/numbers/decimal.h"
-#include "runtime/script/pdi_dates.h"
 
 #include <charconv>
 #include <cmath>
@@ -223,26 +222,17 @@ Text fn::ecmaTrim(Text text) {
   return {begin, end};
 }
 
-void fn::ecmaReplace(TextBuilder &out, Text text, Text sought, Text replacement) {
-  const size_t found = findInText(text, sought);
-  out.append(text.substr(0, found));
-  if (found != Text::npos) {
-    out.append(replacement);
-    out.append(text.substr(found + sought.size()));
-  }
-}
-
-Checked<Date> fn::scriptDateAdd(Frame &frame, Date date, int64_t unit, double count, const TimeZone &zone) {
-  constexpr int64_t lastTime = 8'640'000'000'000'000;
-  const auto whole = static_cast<int32_t>(std::clamp<int64_t>(ecma::toPosition(count), INT32_MIN, INT32_MAX));
-  const Date result = script::dateAdd(zone, date, static_cast<script::DateUnit>(unit), whole);
-  if (std::abs(result.milliseconds) > lastTime)
-    return frame.fail("adding ", whole, " gives a date beyond JavaScript's range");
-  return result;
-}
-
-int64_t fn::scriptDateDiff(Date from, Date to, int64_t unit, const TimeZone &zone) {
-  return script::dateDiff(zone, from, to, static_cast<script::DateUnit>(unit));
+Checked<Text> fn::scriptPadding(Frame &frame, Text text, Text filler, double size) {
+  constexpr int64_t longest = int64_t{1} << 30;
+  int64_t lacking = ecma::toPosition(size) - textLength(text);
+  if (lacking > 0 && filler.empty())
+    return frame.fail("the filler is empty");
+  if (lacking > longest)
+    return frame.fail("the padding is too long");
+  frame.text.begin();
+  for (const int64_t step = textLength(filler); lacking > 0; lacking -= step)
+    frame.text.append(filler);
+  return frame.text.current();
 }
 
 } // namespace ktrc::rt

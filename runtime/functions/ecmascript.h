@@ -5,7 +5,6 @@
 #pragma once
 
 #include "runtime/functions/text.h"
-#include "runtime/time/calendar.h"
 
 #include <algorithm>
 
@@ -122,6 +121,11 @@ KTRC_FUNCTION inline Text ecmaCharAt(Frame &frame, Text text, double index) {
   const int64_t length = textLength(text), position = ecma::toPosition(index);
   return ecma::cut(frame, text, length, ecma::within(position, length), ecma::within(position + 1, length));
 }
+/// `text[index]`.
+KTRC_FUNCTION inline std::optional<Text> ecmaUnitAt(Frame &frame, Text text, double index) {
+  const Text unit = index >= 0 && index == __builtin_floor(index) ? ecmaCharAt(frame, text, index) : Text();
+  return unit.empty() ? std::nullopt : std::optional(unit);
+}
 /// PDI's substr, which rounds its arguments and fails on a start outside the text.
 KTRC_FUNCTION inline Checked<Text> ecmaStrictSubstr(Frame &frame, Text text, double from, double count) {
   const int64_t length = textLength(text), begin = ecma::toPosition(ecmaRound(from));
@@ -133,12 +137,8 @@ KTRC_FUNCTION double ecmaCharCodeAt(Text text, double index);
 KTRC_FUNCTION double ecmaIndexOf(Text text, Text sought, double from);
 KTRC_FUNCTION double ecmaLastIndexOf(Text text, Text sought);
 KTRC_FUNCTION Text ecmaTrim(Text text);
-/// Replaces the first occurrence. Neither `sought` nor `replacement` holds a lone half, and `$` is not special.
-KTRC_FUNCTION void ecmaReplace(TextBuilder &out, Text text, Text sought, Text replacement);
-
-/// PDI's dateAdd and dateDiff. A unit is the number of a script::DateUnit.
-KTRC_FUNCTION Checked<Date> scriptDateAdd(Frame &frame, Date date, int64_t unit, double count, const TimeZone &zone);
-KTRC_FUNCTION int64_t scriptDateDiff(Date from, Date to, int64_t unit, const TimeZone &zone);
+/// What PDI's lpad and rpad add to the text: whole fillers, so maybe more than it lacks.
+KTRC_FUNCTION Checked<Text> scriptPadding(Frame &frame, Text text, Text filler, double size);
 
 /// Makes one character of two halves that have come together.
 KTRC_FUNCTION inline Text ecmaPairHalves(Frame &frame, Text text) {

@@ -3,8 +3,9 @@
 // Settings: the programs `transform`, `start` and `end`; `inputs`, which describes each argument (`name`, and `global`
 // if the script sees it by name); `outputs`, which takes each result from a `variable` or from a `slot` of the row;
 // `uses_row`, if the arguments are gathered in an array that the script may change; `puts_rows`; `may_abort`;
-// `independent`, if no row affects another; `locales`; and what library/step.js.inc reads. A second output gets the
-// rows that fail, each with a message.
+// `independent`, if no row affects another; `is_function`, if `transform` gives a function from the arguments to an
+// array of the results and the status; `locales`; and what library/step.js.inc reads. A second output gets the rows
+// that fail, each with a message.
 #include "runtime/engine/operator.h"
 #include "runtime/functions/ecmascript.h"
 #include "runtime/script/engine.h"
@@ -50,6 +51,9 @@ private:
   void enter(const Value *row);
   void pushField(const Field &field, Value value);
   void giveRow(const Task &task, Value carried);
+  /// Gives the row whose values are the elements of the array on top.
+  void giveArray(const Task &task, Value carried);
+  int callFunction(const Task &task, const Value *row, Value carried);
   std::optional<std::string> givePutRows(const Task &task, Value carried);
   Value popField(const Field &field, TextBuilder &arena);
   Value fromNumber(const Field &field, double number, TextBuilder &arena);
@@ -57,7 +61,7 @@ private:
 
   const Settings &settings_;
   const std::string description_;
-  const bool usesRow_, putsRows_;
+  const bool usesRow_, putsRows_, isFunction_;
   std::vector<Field> inputs_, outputs_;
   Engine engine_;
   duk_context *const context_ = engine_.context();
@@ -67,7 +71,7 @@ private:
 
 Interpreter::Interpreter(const OperatorSetup &setup)
     : settings_(setup.settings), description_(settings_.json()), usesRow_(settings_["uses_row"].flag()),
-      putsRows_(settings_["puts_rows"].flag()) {
+      putsRows_(settings_["puts_rows"].flag()), isFunction_(settings_["is_function"].flag()) {
   engine_.host.site = &setup.site;
   engine_.host.locales = &settings_["locales"];
   engine_.host.zone = TimeZone::ofRun(setup.site.variables());
@@ -98,6 +102,13 @@ void Interpreter::prepare() {
   duk_json_decode(context_, -1);
   engine_.callHook("prepare", 1);
   transform_ = engine_.compile(settings_["transform"].text(), "script");
+  if (isFunction_) {
+    duk_push_heap_stash(context_);
+    duk_push_heapptr(context_, transform_);
+    duk_call(context_, 0);
+    transform_ = duk_get_heapptr(context_, -1);
+    duk_put_prop_index(context_, -2, kept);
+  }
 }
 
 void Interpreter::run(void *program) {
@@ -144,8 +155,6 @@ void Interpreter::pushField(const Field &field, Value value) {
 }
 
 void Interpreter::enter(const Value *row) {
-  engine_.host.frame.text.clear();
-  engine_.host.frame.joined.clear();
   if (usesRow_)
     duk_push_array(context_);
   else
@@ -245,6 +254,31 @@ void Interpreter::giveRow(const Task &task, Value carried) {
   ++engine_.host.rowsWritten;
 }
 
+void Interpreter::giveArray(const Task &task, Value carried) {
+  Value *out = task.output().reserveRow();
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    duk_get_prop_index(context_, -1, i);
+    *out++ = popField(outputs_[i], task.text());
+  }
+  *out = carried;
+  task.output().commitRow();
+}
+
+int Interpreter::callFunction(const Task &task, const Value *row, Value carried) {
+  const auto count = static_cast<duk_idx_t>(inputs_.size());
+  duk_require_stack(context_, count + 8);
+  duk_push_heapptr(context_, transform_);
+  for (const Field &field : inputs_)
+    pushField(field, *row++);
+  duk_call(context_, count);
+  duk_get_prop_index(context_, -1, outputs_.size());
+  const int status = duk_to_int(context_, -1);
+  duk_pop(context_);
+  if (status == Continue)
+    giveArray(task, carried);
+  return status;
+}
+
 std::optional<std::string> Interpreter::givePutRows(const Task &task, Value carried) {
   if (!putsRows_)
     return std::nullopt;
@@ -252,19 +286,17 @@ std::optional<std::string> Interpreter::givePutRows(const Task &task, Value carr
     engine_.callHook("takePutRows", 0);
     for (size_t row = 0, count = duk_get_length(context_, -1); row < count; ++row) {
       duk_get_prop_index(context_, -1, row);
-      Value *out = task.output().reserveRow();
-      for (size_t i = 0; i < outputs_.size(); ++i) {
-        duk_get_prop_index(context_, -1, i);
-        *out++ = popField(outputs_[i], task.text());
-      }
-      *out = carried;
-      task.output().commitRow();
+      giveArray(task, carried);
       duk_pop(context_);
     }
   });
 }
 
 std::optional<std::string> Interpreter::transform(const Task &task, const Batch &rows, size_t row, int &status) {
+  engine_.host.frame.text.clear();
+  engine_.host.frame.joined.clear();
+  if (isFunction_)
+    return engine_.attempt([&] { status = callFunction(task, rows[row], rows.carried(row)); });
   ++engine_.host.rowsRead;
   if (!std::exchange(started_, true) && !settings_["start"].text().empty())
     require([&] { enter(rows[row]), run(engine_.compile(settings_["start"].text(), "start script")); });

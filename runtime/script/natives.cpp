@@ -6,10 +6,12 @@
 #include "runtime/functions/ecmascript.h"
 #include "runtime/functions/encodings.h"
 #include "runtime/functions/escapes.h"
+#include "runtime/functions/file_system.h"
 #include "runtime/functions/java_classes.h"
 #include "runtime/functions/java_format.h"
 #include "runtime/functions/java_strings.h"
 #include "runtime/functions/text_edits.h"
+#include "runtime/io/staged_file.h"
 #include "runtime/regex/regex.h"
 #include "runtime/script/engine.h"
 #include "runtime/script/pdi_dates.h"
@@ -17,6 +19,7 @@
 #include "runtime/value/big_number.h"
 
 #include <cmath>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -195,6 +198,26 @@ void describeFile(const Call &call) {
     call.give(fact), duk_put_prop_index(call.context, -2, index++);
 }
 
+/// Creates the file if need be, and sets its time even if there are no bytes.
+void appendFile(const Call &call) {
+  const std::string path = localPath(call.text(0));
+  OwnedDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  if (!file)
+    throw systemError("open", path);
+  writeAll(file.get(), call.bytes(1).bytes, path);
+  futimens(file.get(), nullptr);
+  file.close(path);
+}
+
+/// The arguments are the source, the target, and "copy", "move" or "delete".
+void processFile(const Call &call) {
+  const Text verb = call.text(2);
+  FileAction action(
+      {{"moves", verb == "move"}, {"deletes", verb == "delete"}, {"overwrites", true}, {"creates_folder", true}},
+      *call.host.site);
+  call.give(fn::processFile(call.frame, call.text(0), call.text(1), action));
+}
+
 NamedCharset charsetAt(const Call &call, int index) {
   const Text name = call.text(index);
   return {{{"encoding", name}}, *call.host.site};
@@ -256,6 +279,7 @@ constexpr Native natives[] = {
     {"getDayNumber", [](C c) { c.give(getDayNumber(c.host.zone, c.date(0), c.text(1))); }},
     {"isWorkingDay", [](C c) { c.give(isWorkingDay(c.host.zone, c.date(0))); }},
     {"week", weekOfYear},
+    {"padding", [](C c) { c.give(fn::scriptPadding(c.frame, c.textWithHalves(0), c.textWithHalves(1), c.number(2))); }},
 
     {"parseInt", [](C c) { c.give(fn::ecmaParseInt(c.text(0), c.integer(1) != 0)); }},
     {"parseFloat", [](C c) { c.give(fn::ecmaParseFloat(c.text(0))); }},
@@ -299,6 +323,9 @@ constexpr Native natives[] = {
     {"print", [](C c) { writeAll(STDOUT_FILENO, c.text(0), "/dev/stdout"); }},
     {"printError", [](C c) { writeAll(STDERR_FILENO, c.text(0), "/dev/stderr"); }},
     {"describeFile", describeFile},
+    {"appendFile", appendFile},
+    {"processFile", processFile},
+    {"createFolders", [](C c) { createFolders(localPath(c.text(0))); }},
     {"absolutePath", [](C c) { c.give(absolutePath(localPath(c.text(0)))); }},
     {"fileUrl", [](C c) { c.give(fileUrl(c.text(0))); }},
     {"readFile", [](C c) { c.give(Binary{readFile(localPath(c.text(0)))}); }},

@@ -28,7 +28,8 @@ GROUPS = {
     "basic": ["xml", "transform", "mapping", "aggregate", "lookup", "sort"],
     "shaped": ["quoted", "windows-1252", "text-input", "wide", "many-groups", "time-zone", "merge-join", "regex",
                "json", "xml-attributes", "xml-in-field", "small-files"],
-    "script": ["formula", "script"],
+    "script": ["formula", "script", "script-loop"],
+    "interpreted": ["interpreted"],
 }
 
 

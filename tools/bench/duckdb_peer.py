@@ -40,6 +40,10 @@ query = {
     "script": f"SELECT id, {gross}, CASE WHEN price * quantity > 20000 THEN 'high' "
               "WHEN price * quantity > 5000 THEN 'mid' ELSE 'low' END, "
               f"upper(mode) || '-' || substr(sku, 5, 4) FROM {orders}",
+    "script-loop": "SELECT id, list_max([length(word) FOR word IN string_split(note, ' ')]), "
+                   rf"regexp_replace(sku, '^\D+0*', ''), dayofweek(ordered) FROM {orders}",
+    "interpreted": "SELECT id, json_object('mode', upper(mode), 'item', substr(sku, 5), 'units', quantity) "
+                   f"FROM {orders} WHERE quantity > 40",
     # The small terms make up for binary rounding; ktrc computes in decimals.
     "formula": "SELECT id, net::DECIMAL(18,2), floor(net / quantity + 1e-9)::BIGINT, "
                "CASE WHEN net > 20000 THEN 'high' WHEN net > 5000 THEN 'mid' ELSE 'low' END, "

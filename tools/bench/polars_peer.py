@@ -46,6 +46,11 @@ queries: dict[str, Callable[[], Any]] = {
     "mapping": lambda: large(orders()).drop("note"),
     "script": lambda: orders().select("id", gross, band(gross).alias("band"),
                                       col("mode").str.to_uppercase() + "-" + col("sku").str.slice(4, 4)),
+    "script-loop": lambda: orders().select(
+        "id", col("note").str.split(" ").list.eval(pl.element().str.len_chars()).list.max(),
+        col("sku").str.replace(r"^\D+0*", ""), col("ordered").dt.weekday() % 7),
+    "interpreted": lambda: orders().filter(col("quantity") > 40).select("id", pl.struct(
+        mode=col("mode").str.to_uppercase(), item=col("sku").str.slice(4), units=col("quantity")).struct.json_encode()),
     "formula": lambda: orders().with_columns(net).select(
         "id", "net", (col("net") / col("quantity") + 1e-9).floor().cast(pl.Int64).alias("unit"), band(col("net")),
         col("mode").str.to_uppercase() + "-" + col("ordered").dt.year().cast(pl.String)),

@@ -20,6 +20,11 @@ def day(name: str) -> Field:
     return name, "Date", "yyyy-MM-dd"
 
 
+def script(source: str, *results: Field) -> Tags:
+    return {"name": "Compute", "type": "ScriptValueMod", "compatible": "N", "fields": ktr.fields(list(results)),
+            "jsScripts": {"jsScript": {"jsScript_type": 0, "jsScript_name": "Main", "jsScript_script": source}}}
+
+
 ORDERS = [integer("id"), integer("customer"), day("ordered"), text("status"), text("mode"), text("sku"),
           integer("quantity"), money("price"), money("discount"), text("note")]
 WIDE = [[integer, money, text, day][n % 4](f"c{n}") for n in range(WIDE_COLUMNS)]
@@ -53,6 +58,17 @@ CHAINS: dict[str, tuple[list[Tags], list[Field]]] = {
             "in_stream_name": "note", "use_regex": "yes", "replace_string": "[aeiou]{2}", "replace_by_string": "_",
             "whole_word": "no", "case_sensitive": "yes"}}}],
         [integer("id"), text("family"), text("item"), text("note")]),
+    "script-loop": ([ktr.csv_input("orders.csv", ORDERS), script("""
+        var words = note.split(" "), longest = 0
+        for (var i = 0; i < words.length; i++) longest = Math.max(longest, words[i].length)
+        var digits = sku.replace(/^\\D+0*/, ""), weekday = ordered.getDay()
+        """, integer("longest"), text("digits"), integer("weekday"))],
+        [integer("id"), integer("longest"), text("digits"), integer("weekday")]),
+    # Objects and JSON keep it from being compiled.
+    "interpreted": ([ktr.csv_input("orders.csv", ORDERS), ktr.keep("quantity", ">", "Integer", 40), script("""
+        var order = {mode: upper(mode), item: sku.substring(4), units: quantity}
+        var json = JSON.stringify(order)
+        """, text("json"))], [integer("id"), text("json")]),
     "formula": ([ktr.csv_input("orders.csv", ORDERS), {"name": "Compute", "type": "Formula", "formula": [
         {"field_name": name, "value_type": kind, "formula_string": formula} for name, kind, formula in [
             ("net", "Number", "INT([price] * [quantity] * (1 - [discount]) * 100 + 0.5) / 100"),

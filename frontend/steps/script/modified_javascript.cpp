@@ -1,6 +1,7 @@
 // Modified JavaScript value, and User Defined Java Class.
 #include "frontend/java/advice.h"
 #include "frontend/script/compile_script.h"
+#include "frontend/script/independence.h"
 #include "frontend/script/survey.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
@@ -40,19 +41,10 @@ struct Scripts {
 };
 
 Scripts::Scripts(const Step &step) {
-  std::vector<Xml> others;
-  if (!step["script"].text().empty())
-    transform = Script(step["script"]);
-  else
-    for (Xml tab : step["jsScripts"].all("jsScript")) {
-      const int64_t role = tab["jsScript_type"].integer(-1);
-      if (role >= 0 && role <= 2)
-        (role == 0 ? transform : role == 1 ? start : end) = Script(tab["jsScript_script"]);
-      else
-        others.push_back(tab);
-    }
+  const ScriptTabs elements(step);
+  transform = Script(elements.transform), start = Script(elements.start), end = Script(elements.end);
   all = {transform, start, end};
-  for (Xml tab : others)
+  for (Xml tab : elements.others)
     if (const std::string &name = tab["jsScript_name"].text(); mention(name) || use({"LoadScriptFromTab"})) {
       all.emplace_back(tab["jsScript_script"]);
       tabs.push({{"name", name}, {"script", all.back().program()}});
@@ -122,7 +114,7 @@ void checkScripts(const Scripts &scripts, const Rows &rows, bool compatible) {
 
 /// The columns that the scripts can see by name. PDI defines those whose names are in the main script's text.
 Names visibleFields(const Scripts &scripts, const Rows &rows, const std::vector<std::string> &variables) {
-  const bool computesNames = scripts.use({"eval", "this"});
+  const bool computesNames = scripts.use({"eval", "this", "LoadScriptFile"});
   Names names;
   for (const Column &column : rows.columns)
     if (std::ranges::count(variables, column.name) > 0 && !scripts.mention(column.name))
@@ -133,15 +125,36 @@ Names visibleFields(const Scripts &scripts, const Rows &rows, const std::vector<
   return names;
 }
 
-void interpret(Step &step, Rows &rows, const std::string &whyNotCompiled) {
-  const Scripts scripts(step);
+/// Duktape finds a global by its name each time, but keeps a function's variables in registers. So a script that keeps
+/// nothing becomes a function from the fields to a list of its results and its status. Empty if it cannot.
+std::string asFunction(const Scripts &scripts, Names variables, const Settings &inputs, const Settings &outputs) {
+  std::vector<std::string> parameters, results;
+  for (const Settings &input : inputs.items())
+    parameters.push_back(input["name"].text());
+  variables.insert(parameters.begin(), parameters.end());
+  for (const Settings &output : outputs.items())
+    results.push_back(output["variable"].text());
+  const auto isOwn = [&](const std::string &name) { return variables.contains(name) && scripts.transform.uses(name); };
+  if (!scripts.start.tokens().empty() || !std::ranges::all_of(parameters, isOwn) ||
+      !std::ranges::all_of(results, isOwn))
+    return "";
+  results.emplace_back("trans_Status");
+  variables.insert(results.back());
+  return rt::cat("(function (", rt::join(parameters, ", "), ") { var ",
+                 rt::join({variables.begin(), variables.end()}, ", "), "; ", scripts.transform.program(), "\n;return [",
+                 rt::join(results, ", "), "]; })");
+}
+
+void interpret(Step &step, Rows &rows, const Scripts &scripts, const std::string &whyNotCompiled) {
   const bool compatible = step["compatible"].flag(true);
   checkScripts(scripts, rows, compatible);
 
   Rows layout = rows;
   const std::vector<std::string> variables = declareFields(step, layout);
   const Names visible = visibleFields(scripts, rows, variables);
-  const bool putsRows = scripts.mention("putRow");
+  // A file that is loaded when running may do anything.
+  const bool loadsFile = scripts.use({"LoadScriptFile"});
+  const bool putsRows = loadsFile || scripts.mention("putRow");
   const bool seesRow = putsRows || scripts.use({"createRowCopy"}) || (scripts.use({"row"}) && !visible.contains("row"));
 
   // Only the fields that the script can read go in, and only those that it can change come out.
@@ -174,16 +187,22 @@ void interpret(Step &step, Rows &rows, const std::string &whyNotCompiled) {
 
   Names readAfter(variables.begin(), variables.end());
   readAfter.insert("trans_Status");
-  const bool mayAbort = scripts.use({"ABORT_TRANSFORMATION"}) ||
+  const bool mayAbort = loadsFile || scripts.use({"ABORT_TRANSFORMATION"}) ||
                         scripts.any([](const Script &script) { return script.contains({"trans_Status", "=", "-"}); });
-  const bool independent = !mayAbort && scripts.start.tokens().empty() && scripts.end.tokens().empty() &&
-                           scripts.transform.keepsNoState(visible, readAfter);
+  const std::optional<Names> ownVariables =
+      mayAbort || !scripts.end.tokens().empty()
+          ? std::nullopt
+          : script::variablesOfOneRow(scripts.start.text(), scripts.transform.text(), visible, readAfter);
+  const std::string function =
+      ownVariables && !compatible && !seesRow ? asFunction(scripts, *ownVariables, inputs, outputs) : "";
   const bool seesLayout = seesRow || scripts.use({"rowMeta", "eval"}) || scripts.mention("getInputRowMeta") ||
                           scripts.mention("getOutputRowMeta");
-  const bool readsLastMatch = scripts.any([](const Script &script) { return script.contains({"RegExp", "."}); });
+  const bool readsLastMatch =
+      loadsFile || scripts.any([](const Script &script) { return script.contains({"RegExp", "."}); });
   Call call(step, "interpret_script",
             {{"not_compiled", whyNotCompiled},
-             {"transform", scripts.transform.program()},
+             {"transform", function.empty() ? scripts.transform.program() : function},
+             {"is_function", !function.empty()},
              {"start", scripts.start.program()},
              {"end", scripts.end.program()},
              {"tabs", scripts.tabs},
@@ -193,7 +212,7 @@ void interpret(Step &step, Rows &rows, const std::string &whyNotCompiled) {
              {"uses_row", compatible || seesRow},
              {"puts_rows", putsRows},
              {"may_abort", mayAbort},
-             {"independent", independent},
+             {"independent", ownVariables.has_value()},
              {"reads_last_match", readsLastMatch},
              {"step", step.name()},
              {"copy", step.origin()->copy},
@@ -226,9 +245,16 @@ void interpret(Step &step, Rows &rows, const std::string &whyNotCompiled) {
 void lowerModifiedJavaScript(Step &step) {
   Rows rows = step.input();
   const bool mayCompile = !step.bindVariable("KTRC_COMPILE_SCRIPTS") || step.bindSwitch("KTRC_COMPILE_SCRIPTS");
-  std::string whyNot = "KTRC_COMPILE_SCRIPTS is off";
-  if (!mayCompile || !compileScript(step, rows, whyNot))
-    interpret(step, rows, whyNot);
+  const Scripts scripts(step);
+  scripts.transform.warnOfDifferences(step, rows, scripts.start);
+  if (!mayCompile) {
+    interpret(step, rows, scripts, "KTRC_COMPILE_SCRIPTS is off");
+  } else if (const std::optional<script::Declined> declined = compileScript(step, rows)) {
+    const auto &[construct, line] = *declined;
+    interpret(step, rows, scripts, line ? rt::cat(construct, ", in line ", line) : construct);
+    scripts.transform.report(step, ir::Diagnostic::Remark, scripts.start.tokens().empty() ? line : 0,
+                             rt::cat("the script is interpreted, not compiled, because of ", construct));
+  }
   step.output(rows);
 }
 

@@ -25,11 +25,7 @@ each('initCap getDigitsOnly removeDigits escapeXml escapeHtml unEscapeXml unEsca
 pdi('ltrim', 1, 1, 1, null, function(text) { return String(text).replace(/^[\t-\r ]+/, ''); });
 pdi('rtrim', 1, 1, 1, null, function(text) { return String(text).replace(/[\t-\r ]+$/, ''); });
 pdi('removeCRLF', 1, 1, 1, null, function(text) { return String(text).replace(/[\r\n]/g, ''); });
-function padding(text, filler, size) {
-  var lacking = truncate(size) - String(text).length;
-  if (lacking > 0 && String(filler) === '') fail('the filler is empty');
-  return repeat(String(filler), lacking / String(filler).length);
-}
+function padding(text, filler, size) { return native.padding(String(text), String(filler), size); }
 pdi('lpad', 3, 3, 3, null, function(text, filler, size) { return padding(text, filler, size) + String(text); });
 pdi('rpad', 3, 3, 3, null, function(text, filler, size) { return String(text) + padding(text, filler, size); });
 pdi('fillString', 2, 2, 2, null, function(filler, count) {
@@ -165,6 +161,28 @@ fileFunction('getParentFoldername', 1,
              function(facts, path) { return facts && native.fileUrl(path.replace(/\/[^\/]*$/, '') || '/'); });
 fileFunction('getLastModifiedTime', 2,
              function(facts, path, mask) { return facts && formatDate(javaDate(facts[2]), mask); });
-pdi('loadFileContent', 1, 2, 1, null,
-    function(file, charset) { return native.decode(native.readFile(file), charset || 'UTF-8'); });
+function fileContent(file, charset) { return native.decode(native.readFile(file), charset || 'UTF-8'); }
+pdi('loadFileContent', 1, 2, 1, null, fileContent);
+
+// As in PDI, these pass over a source that is missing or is a folder.
+each('copy move', function(verb) {
+  pdi(verb + 'File', 3, 3, 0, null, function(source, target, overwrites) {
+    if (source == null || target == null) fail(verb + 'File needs the names of two files');
+    var facts = native.describeFile(source);
+    if (facts && !facts[0] && (overwrites || !native.describeFile(target))) native.processFile(source, target, verb);
+  });
+});
+fileFunction('deleteFile', 1, function(facts, path) {
+  if (facts && !facts[0]) native.processFile(path, '', 'delete');
+});
+fileFunction('createFolder', 1, function(facts, path) {
+  if (!facts) native.createFolders(path);
+});
+fileFunction('touch', 1, function(facts, path) { native.appendFile(path, native.encode('', 'UTF-8')); });
+fileFunction('appendToFile', 2, function(facts, path, text) {
+  if (text == null) fail('appendToFile needs a text');
+  var beyond = /[^\x00-\xff]+/.exec(text);
+  if (beyond) fail("appendToFile writes ISO-8859-1, which lacks '" + beyond[0] + "'");
+  native.appendFile(path, native.encode(String(text), 'ISO-8859-1'));
+});
 )js"

@@ -54,6 +54,9 @@ pdi('getProcessCount', 1, 1, 0, null, function(kind) {
   return count ? count() : 0;
 });
 var evaluate = global.eval;
+pdi('LoadScriptFile', 0, ANY, 0, null, function() {
+  for (var i = 0; i < arguments.length; i++) evaluate(fileContent(String(arguments[i])));
+});
 pdi('LoadScriptFromTab', 0, ANY, 0, null, function() {
   for (var i = 0; i < arguments.length; i++)
     if (isText(global[arguments[i]])) evaluate(String(global[arguments[i]]));
