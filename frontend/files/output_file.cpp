@@ -9,10 +9,11 @@ namespace ktrc::frontend {
 
 /// Steps that, downstream of a writer, are there to wait for its file or to use it.
 static bool needsEarlierFiles(const StepNode &node) {
-  constexpr std::string_view types[] = {"BlockingStep",  "CsvInput",     "ExcelInput",        "ExecProcess",
-                                        "FileExists",    "GetFileNames", "GetFilesRowsCount", "JobExecutor",
-                                        "LoadFileInput", "Mail",         "ProcessFiles",      "PropertyInput",
-                                        "TextFileInput", "ZipFile",      "TransExecutor",     "XMLInputStream"};
+  constexpr std::string_view types[] = {
+      "BlockingStep",   "CsvInput",           "ExcelInput",           "ExecProcess",   "FileExists",
+      "GetFileNames",   "GetFilesRowsCount",  "JobExecutor",          "LoadFileInput", "Mail",
+      "ProcessFiles",   "PropertyInput",      "TextFileInput",        "ZipFile",       "TransExecutor",
+      "XMLInputStream", "ChangeFileEncoding", "ParallelGzipCsvInput", "XSDValidator",  "YamlInput"};
   return std::ranges::count(types, node.type) > 0;
 }
 

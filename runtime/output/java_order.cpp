@@ -14,13 +14,19 @@ uint32_t hashCode(Text text) {
 }
 
 std::vector<size_t> hashMapOrder(const std::vector<std::string> &keys) {
+  std::vector<uint32_t> hashes(keys.size());
+  std::ranges::transform(keys, hashes.begin(), hashCode);
+  return hashMapOrder(hashes);
+}
+
+std::vector<size_t> hashMapOrder(const std::vector<uint32_t> &hashes) {
   size_t buckets = 16;
-  while (keys.size() > buckets * 3 / 4)
+  while (hashes.size() > buckets * 3 / 4)
     buckets *= 2;
-  std::vector<size_t> order(keys.size());
+  std::vector<size_t> order(hashes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t key) {
-    const uint32_t hash = hashCode(keys[key]);
+    const uint32_t hash = hashes[key];
     return std::pair((hash ^ hash >> 16) % buckets, key);
   });
   return order;

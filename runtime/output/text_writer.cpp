@@ -10,7 +10,7 @@ TextWriter::TextWriter(const OperatorSetup &setup, decltype(makePacker) *newPack
       charset_(settings_["encoding"].text()), header_(charset_.encode(settings_["header"].text())),
       footer_(charset_.encode(settings_["footer"].text())), linesPerFile_(settings_["split"].integer()),
       framesAreLines_(settings_["frames_are_lines"].flag()), takesRows_(setup.inputs[0]->visible > 0),
-      takesNames_(setup.inputs[0]->visible > 1), encodings_(setup.site) {
+      takesNames_(setup.inputs[0]->visible > 1), encodings_(setup.site), lines_(settings_["first_is_short"].flag()) {
   if (takesNames_)
     return;
   // An undefined variable is reported before any row moves.

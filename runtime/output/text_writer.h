@@ -7,6 +7,7 @@
 //   opens_at_start     the first file is made even if no row comes
 //   numbers            {from, digits}: the files' names are numbered
 //   split              the most rows in a file
+//   first_is_short     the first file has one row fewer
 //   frames_are_lines   headers and footers count as rows for `split`, and appending does not repeat the header
 //
 // The input is rendered, unless rows go to different files: then its arguments are the row's text, and perhaps the name
@@ -67,7 +68,7 @@ private:
   /// Two names may be one path.
   std::unordered_map<std::string, Part *> partsByName_, partsByPath_;
   std::string currentName_;
-  int64_t lines_ = 0, splits_ = 0;
+  int64_t lines_, splits_ = 0;
   size_t bufferedAtMost_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// Get file names, Get subfolder names and File exists.
+// Get file names, Get subfolder names, File exists and Check if file is locked.
 #include "frontend/files/file_rows.h"
 #include "frontend/values/convert.h"
 #include "runtime/io/file_list.h"
@@ -112,10 +112,25 @@ void lowerFileExists(Step &step) {
   step.output(rows);
 }
 
+/// PDI asks whether the file could be renamed, which on Linux no lock prevents.
+void lowerFileLocked(Step &step) {
+  Rows rows = step.input();
+  Assignments work;
+  const ExprPtr file =
+      work.define("file", ir::call("describe_named_file", {valueAs(step, rows[step["filenamefield"]], Type::String)}));
+  step.applyOrReject(rows, std::move(work), "FileLocked001", ir::string(step["resultfieldname"].text()));
+  if (!step["resultfieldname"].text().empty())
+    addFact(step, rows, step["resultfieldname"].text(),
+            ir::ifElse(ir::isNull(ir::call("path_kind", {pathOf(file)})), ir::boolean(false),
+                       ir::logicalNot(ir::call("path_is_writable", {ir::call("described_folder", {file})}))));
+  step.output(rows);
+}
+
 } // namespace
 
 KTRC_STEP("GetFileNames", lowerGetFileNames, RunsWithoutRows);
 KTRC_STEP("GetSubFolders", lowerGetSubFolders, RunsWithoutRows);
 KTRC_STEP("FileExists", lowerFileExists);
+KTRC_STEP("FileLocked", lowerFileLocked);
 
 } // namespace ktrc::frontend

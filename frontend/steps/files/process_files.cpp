@@ -1,3 +1,5 @@
+// Process files and Change file encoding.
+#include "frontend/files/encoding.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -19,6 +21,24 @@ static void lowerProcessFiles(Step &step) {
   step.output(rows);
 }
 
+static void lowerChangeFileEncoding(Step &step) {
+  if (step["targetencoding"].text().empty())
+    step["targetencoding"].fail("no target encoding is chosen");
+  Rows rows = step.input();
+  const auto nameIn = [&](std::string_view tag) {
+    return ir::coalesce(valueAs(step, rows[step[tag]], Type::String), ir::string(""));
+  };
+  const Settings recoding{{"from", readEncoding(step, step["sourceencoding"])},
+                          {"to", readEncoding(step, step["targetencoding"])},
+                          {"creates_folder", step["createparentfolder"].flag()}};
+  Assignments work;
+  work.define("recoded",
+              ir::call("recode_file", {nameIn("filenamefield"), nameIn("targetfilenamefield"), ir::options(recoding)}));
+  step.applyOrReject(rows, std::move(work), "ChangeFileEncoding001", ir::string(step["filenamefield"].text()));
+  step.output(rows);
+}
+
 KTRC_STEP("ProcessFiles", lowerProcessFiles, ChangesWorld);
+KTRC_STEP("ChangeFileEncoding", lowerChangeFileEncoding, ChangesWorld);
 
 } // namespace ktrc::frontend

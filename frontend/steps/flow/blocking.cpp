@@ -12,8 +12,7 @@ void hold(Step &step, Rows &rows, Settings settings) {
   finishCarrying(call, rows);
 }
 
-/// Gives a Boolean: true for the last row, and null for the row of nulls that `ifEmpty` asks for.
-static ExprPtr markLast(Step &step, Rows &rows, bool ifEmpty = false) {
+ExprPtr markLast(Step &step, Rows &rows, bool ifEmpty) {
   Call call(step, "mark_last", {{"if_empty", ifEmpty}});
   call.input(rows).output();
   ExprPtr isLast = call.result("last", Type::Boolean);

@@ -11,6 +11,9 @@ void finishCarrying(Call &call, Rows &rows, size_t input = 0);
 /// Keeps the rows back until all have come. The setting `after` names steps that must also finish first.
 void hold(Step &step, Rows &rows, Settings settings = {});
 
+/// Gives a Boolean: true for the last row, and null for the row of nulls that `ifEmpty` asks for.
+ExprPtr markLast(Step &step, Rows &rows, bool ifEmpty = false);
+
 /// Repeats each row, and gives a number that counts from 0 up to `last`. Each row comes at least once.
 ExprPtr repeatEach(Step &step, Rows &rows, ExprPtr last);
 /// The value with that index, which must be in range.

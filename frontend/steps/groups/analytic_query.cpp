@@ -1,3 +1,5 @@
+// Analytic query and Get previous row fields.
+#include "frontend/steps/flow/flow.h"
 #include "frontend/steps/groups/aggregation.h"
 #include "frontend/values/keys.h"
 
@@ -15,21 +17,31 @@ static int64_t readOffset(const Step &step, Xml field) {
   return field["type"].is("LAG") ? -*count : *count;
 }
 
-static void lowerAnalyticQuery(Step &step) {
-  const Rows input = step.input();
-  const std::vector<Xml> fields = step["fields"].all("field");
-  std::vector<ExprPtr> arguments{groupingKey(step, namedColumns(input, step["group"]))};
+namespace {
+
+/// A new column with the value that `subject` has `offset` rows further on.
+struct Neighbour {
+  std::string name;
+  Column subject;
+  int64_t offset;
+};
+
+} // namespace
+
+static void addNeighbours(Step &step, const Rows &input, const std::vector<Column> &group,
+                          const std::vector<Neighbour> &neighbours) {
+  std::vector<ExprPtr> arguments{groupingKey(step, group)};
   Settings results = Settings::list();
-  for (Xml field : fields) {
-    results.push({{"argument", arguments.size()}, {"offset", readOffset(step, field)}});
-    arguments.push_back(input[field["subject"]].stored);
+  for (const Neighbour &neighbour : neighbours) {
+    results.push({{"argument", arguments.size()}, {"offset", neighbour.offset}});
+    arguments.push_back(neighbour.subject.stored);
   }
   Call call(step, "neighbours", {{"results", results}});
   call.input(input, std::move(arguments)).output();
   Rows rows = call.carry(0, input);
-  for (Xml field : fields) {
-    Column column = input[field["subject"]];
-    column.name = field["aggregate"].text();
+  for (const Neighbour &neighbour : neighbours) {
+    Column column = neighbour.subject;
+    column.name = neighbour.name;
     column.stored = call.result(column.name, column.stored->type);
     rows.append(std::move(column));
   }
@@ -37,6 +49,23 @@ static void lowerAnalyticQuery(Step &step) {
   step.output(rows);
 }
 
+static void lowerAnalyticQuery(Step &step) {
+  const Rows input = step.input();
+  std::vector<Neighbour> neighbours;
+  for (Xml field : step["fields"].all("field"))
+    neighbours.push_back({field["aggregate"].text(), input[field["subject"]], readOffset(step, field)});
+  addNeighbours(step, input, namedColumns(input, step["group"]), neighbours);
+}
+
+static void lowerGetPreviousRowField(Step &step) {
+  const Rows input = step.input();
+  std::vector<Neighbour> neighbours;
+  for (Xml field : step["fields"].all("field"))
+    neighbours.push_back({newFieldName(step, field["out_stream_name"]), input[field["in_stream_name"]], -1});
+  addNeighbours(step, input, {}, neighbours);
+}
+
 KTRC_STEP("AnalyticQuery", lowerAnalyticQuery);
+KTRC_STEP("GetPreviousRowField", lowerGetPreviousRowField);
 
 } // namespace ktrc::frontend

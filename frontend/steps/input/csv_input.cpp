@@ -1,4 +1,4 @@
-// CSV file input.
+// CSV file input, and GZIP CSV input, which takes columns by position.
 #include "frontend/files/encoding.h"
 #include "frontend/lowering.h"
 #include "frontend/steps/input/text_fields.h"
@@ -15,16 +15,17 @@ static Settings readSettings(const Step &step, const std::vector<Column> &column
       column.name.erase(0, mark.size());
     fields.push(describeTextField(column));
   }
-  const bool header = step["header"].flag();
+  const bool header = step["header"].flag(), isGzip = step["type"].is("ParallelGzipCsvInput");
   return {{"encoding", readEncoding(step, step["encoding"])},
+          {"compression", isGzip ? "gzip" : ""},
           {"keeps_single_byte_encoding", true},
           {"separator", step["separator"].text()},
           {"enclosure", step["enclosure"].text()},
           {"line_ends", step["format"].is("Unix") ? "each" : "any two"},
-          {"breaks_in_cells", step["newline_possible"].flag(!step["parallel"].flag())},
+          {"breaks_in_cells", step["newline_possible"].flag(isGzip || !step["parallel"].flag())},
           {"skips_empty_lines_after_long_row", true},
           {"header", int{header}},
-          {"matches_names", header},
+          {"matches_names", header && !isGzip},
           {"fields", std::move(fields)}};
 }
 
@@ -90,5 +91,6 @@ static void lowerCsvInput(Step &step) {
 }
 
 KTRC_STEP("CsvInput", lowerCsvInput, RunsWithoutRows);
+KTRC_STEP("ParallelGzipCsvInput", lowerCsvInput, RunsWithoutRows);
 
 } // namespace ktrc::frontend

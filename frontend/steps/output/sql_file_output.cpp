@@ -1,0 +1,138 @@
+// SQL file output. Its connection gives the dialect, and is never opened.
+#include "frontend/db/database.h"
+#include "frontend/files/encoding.h"
+#include "frontend/files/output_file.h"
+#include "frontend/steps/flow/flow.h"
+#include "frontend/steps/output/write_text.h"
+#include "frontend/values/convert.h"
+#include "frontend/values/dates.h"
+
+namespace ktrc::frontend {
+namespace {
+
+using rt::cat;
+using rt::db::Product;
+
+constexpr int lengthOfLargeText = 9'999'999;
+
+std::string numericType(Product product, int length, int precision) {
+  if (product == Product::Sqlite)
+    return precision != 0 || length < 0 || length > 18 ? "NUMERIC" : "INTEGER";
+  if (product == Product::MySql && precision != 0)
+    return length > 15 && precision > 0 ? cat("DECIMAL(", length, ", ", precision, ")") : "DOUBLE";
+  if (product == Product::MySql)
+    return length > 18 ? cat("DECIMAL(", length, ")") : length > 9 || length < 1 ? "BIGINT" : "INT";
+  if (length < 1 || precision < 0)
+    return precision == 0 ? "BIGINT" : "DOUBLE PRECISION";
+  if (precision > 0 || length > 18)
+    return cat("NUMERIC(", length + precision, ", ", precision, ")");
+  return length > 9 ? "BIGINT" : length > 4 ? "INTEGER" : "SMALLINT";
+}
+
+std::string textType(Product product, int length) {
+  if (product == Product::Sqlite || length < 1)
+    return "TEXT";
+  if (product != Product::MySql)
+    return length < lengthOfLargeText ? cat("VARCHAR(", length, ")") : "TEXT";
+  if (length < 1 << 8)
+    return length == 1 ? "CHAR(1)" : cat("VARCHAR(", length, ")");
+  return length < 1 << 16 ? "TEXT" : length < 1 << 24 ? "MEDIUMTEXT" : "LONGTEXT";
+}
+
+std::string sqlType(const rt::db::Dialect &dialect, const Column &column) {
+  if (isNumeric(column.type))
+    return numericType(dialect.product, column.format.length,
+                       column.type == Type::Integer ? 0 : column.format.precision);
+  if (column.type == Type::Boolean)
+    return dialect.hasBoolean && dialect.product != Product::Sqlite ? "BOOLEAN" : "CHAR(1)";
+  if (column.type == Type::String)
+    return textType(dialect.product, column.format.length);
+  return dialect.product == Product::PostgreSql ? "TIMESTAMP" : "DATETIME";
+}
+
+/// Under its own mask, unless that would write more than a number.
+ExprPtr numberText(const Step &step, const Column &column) {
+  ExprPtr value = valueOf(step, column);
+  Format format = column.format;
+  if (numberMask(step, column.type, format).find_first_not_of("#0.;- ") != std::string::npos)
+    format = defaultFormat(step, column.type);
+  format.decimal = ".";
+  format.grouping.clear();
+  if (column.type == Type::Number)
+    value = ir::coalesce(ir::call("null_unless_finite", {value}),
+                         failUnlessNull(value, Type::Number, "SQL has no literal for a number that is not finite"));
+  return formatNumeric(step, value, format);
+}
+
+ExprPtr literalOf(const Step &step, const Database &database, const Column &column) {
+  if (column.type == Type::Binary)
+    step.notSupported(step["name"], cat("writing the Binary field ", rt::quote(column.name), " as SQL"));
+  if (isNumeric(column.type))
+    return numberText(step, column);
+  const std::string &dateMask = step["dateformat"].text();
+  const ExprPtr text = column.type == Type::Date && !dateMask.empty()
+                           ? formatDate(step, valueOf(step, column), {.mask = dateMask})
+                           : convert(step, valueOrNull(step, column), column.format, Type::String);
+  return ir::call("sql_literal", {text, ir::options(database.settings())});
+}
+
+/// The statements before the first row's.
+std::string preamble(const Step &step, const Database &database, const std::string &table, const Rows &rows) {
+  const rt::db::Dialect &dialect = database.dialect();
+  const std::string emptying = step["truncate"].flag() ? dialect.truncate(table) + ";\n\n" : "";
+  if (!step["create"].flag())
+    return emptying;
+  if (dialect.product > Product::Sqlite)
+    step.notSupported(step["create"], "CREATE TABLE for this database");
+  std::vector<std::string> definitions;
+  definitions.reserve(rows.columns.size());
+  for (const Column &column : rows.columns)
+    definitions.push_back(cat(database.quote(column.name), " ", sqlType(dialect, column), "\n"));
+  return cat("CREATE TABLE ", table, "\n(\n  ", rt::join(definitions, ", "), ")\n;\n\n", emptying);
+}
+
+Settings readWriterSettings(const Step &step) {
+  const Xml file = step["file"];
+  if (file["name"].text().empty())
+    file["name"].fail("the output file has no name");
+  Settings target = readOutputFile(step, file);
+  // This step ignores "include partition number".
+  target.set("suffix", file["split"].flag() ? cat("_", step.origin()->copy) : "");
+  Settings settings{{"file", target},
+                    {"encoding", readEncoding(step, step["encoding"])},
+                    {"opens_at_start", !file["DoNotOpenNewFileInit"].flag()}};
+  if (const int64_t rows = file["splitevery"].integer(0); rows > 0)
+    settings.set("split", rows).set("first_is_short", rows > 1).set("numbers", {{"from", 0}});
+  return settings;
+}
+
+void lowerSqlFileOutput(Step &step) {
+  const Database database(step);
+  const std::string table = database.table(step["schema"], step["table"]);
+  Rows rows = step.input();
+
+  std::vector<std::string> names;
+  std::vector<ExprPtr> pieces(1);
+  Assignments literals;
+  for (const Column &column : rows.columns) {
+    names.push_back(database.quote(column.name));
+    const ExprPtr literal = ir::coalesce(ir::blame(literalOf(step, database, column), column.name), ir::string("null"));
+    pieces.push_back(ir::string(names.size() > 1 ? "," : ""));
+    pieces.push_back(step.hasErrorHop() ? literals.define(column.name, literal) : literal);
+  }
+  pieces[0] = ir::string(cat("INSERT INTO ", table, "(", rt::join(names, ", "), ") VALUES ("));
+  pieces.push_back(ir::string(step["StartNewLine"].flag() ? ");\n" : ");"));
+  if (step.hasErrorHop())
+    step.applyOrReject(rows, std::move(literals), "SFO001", ir::null(Type::String));
+  // It is no header, which each part of a split file would get.
+  if (const std::string first = preamble(step, database, table, rows); !first.empty())
+    pieces.insert(pieces.begin(),
+                  ir::ifElse(isBelow(step.number(rows), ir::integer(1)), ir::string(first), ir::string("")));
+  step.output(writeText(step, rows, readWriterSettings(step), std::move(pieces)));
+}
+
+} // namespace
+
+KTRC_STEP("SQLFileOutput", lowerSqlFileOutput, RunsWithoutRows);
+
+} // namespace ktrc::frontend

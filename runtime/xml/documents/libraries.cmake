@@ -1,0 +1,1 @@
+runtime_libraries(libexslt.so libxslt.so libxml2.so)

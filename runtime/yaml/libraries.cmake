@@ -1,0 +1,1 @@
+runtime_libraries(libyaml.a)
