@@ -16,7 +16,7 @@ static std::string takeMessage(char *message) {
   return message;
 }
 
-static auto targetMachine(llvm::Module &module) {
+static auto targetMachine(llvm::Module &module, LLVMRelocMode placement = LLVMRelocStatic) {
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
@@ -24,7 +24,7 @@ static auto targetMachine(llvm::Module &module) {
   LLVMInitializeX86AsmParser();
   return std::unique_ptr<LLVMOpaqueTargetMachine, void (*)(LLVMTargetMachineRef)>(
       LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), LLVMGetTarget(handle(module)), "x86-64-v2", "",
-                              LLVMCodeGenLevelDefault, LLVMRelocStatic, LLVMCodeModelSmall),
+                              LLVMCodeGenLevelDefault, placement, LLVMCodeModelSmall),
       LLVMDisposeTargetMachine);
 }
 
@@ -43,17 +43,20 @@ void optimise(llvm::Module &module) {
 
 std::string printLlvm(llvm::Module &module) { return takeMessage(LLVMPrintModuleToString(handle(module))); }
 
-static std::string generate(llvm::Module &module, LLVMCodeGenFileType form) {
+static std::string generate(llvm::Module &module, LLVMCodeGenFileType form, LLVMRelocMode placement) {
   char *problem = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
-  if (LLVMTargetMachineEmitToMemoryBuffer(targetMachine(module).get(), handle(module), form, &problem, &buffer))
+  if (LLVMTargetMachineEmitToMemoryBuffer(targetMachine(module, placement).get(), handle(module), form, &problem,
+                                          &buffer))
     throw std::logic_error(takeMessage(problem));
   std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
   LLVMDisposeMemoryBuffer(buffer);
   return bytes;
 }
 
-std::string printAssembly(llvm::Module &module) { return generate(module, LLVMAssemblyFile); }
-std::string makeObjectFile(llvm::Module &module) { return generate(module, LLVMObjectFile); }
+std::string printAssembly(llvm::Module &module) { return generate(module, LLVMAssemblyFile, LLVMRelocStatic); }
+std::string makeObjectFile(llvm::Module &module, bool isPositionIndependent) {
+  return generate(module, LLVMObjectFile, isPositionIndependent ? LLVMRelocPIC : LLVMRelocStatic);
+}
 
 } // namespace ktrc::codegen

@@ -21,7 +21,8 @@ struct Builder::State {
   IRBuilder<> ir{context};
   StringMap<Reg> constants;
   /// Past this many inlined calls, compile time grows faster than the code gets better.
-  int inliningLeft = 400;
+  static constexpr int mostInlined = 400;
+  int inliningLeft = mostInlined;
 
   Type *type(Machine machine) {
     Type *const types[] = {ir.getInt1Ty(),  ir.getInt8Ty(),   ir.getInt32Ty(),
@@ -208,6 +209,13 @@ void Builder::defineMain(Reg program) {
                            {main->getArg(0), main->getArg(1), program}, false));
 }
 
+void Builder::exportProgram(Reg program) {
+  state_->define("ktrc_program", state_->ir.getPtrTy(), {});
+  returnValue(program);
+}
+
+void Builder::beginProgram() { state_->inliningLeft = State::mostInlined; }
+
 Module &Builder::finish() {
   Module &module = state_->module;
   if (Linker::linkModules(module, std::move(state_->helpers), Linker::LinkOnlyNeeded))
@@ -218,7 +226,8 @@ Module &Builder::finish() {
     object.setDSOLocal(true);
     // A variable must stay the one that the runtime's archive has too.
     const auto *variable = dyn_cast<GlobalVariable>(&object);
-    if (object.getName() == "main" || object.hasLocalLinkage() || (variable && !variable->isConstant()))
+    if (object.getName() == "main" || object.getName() == "ktrc_program" || object.hasLocalLinkage() ||
+        (variable && !variable->isConstant()))
       continue;
     object.setComdat(nullptr);
     object.setLinkage(GlobalValue::InternalLinkage);

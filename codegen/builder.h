@@ -78,6 +78,10 @@ public:
   Reg kernel(const std::string &name, const std::function<void(Reg call)> &body);
   /// Defines `main` to hand the rt::Program to the runtime.
   void defineMain(Reg program);
+  /// Defines `ktrc_program`, by which a shared object gives its rt::Program.
+  void exportProgram(Reg program);
+  /// Each program of a job may have as much inlined as one that stands alone.
+  void beginProgram();
   /// Brings in the helpers that were used. The module lives as long as the builder.
   llvm::Module &finish();
 

@@ -15,13 +15,21 @@ static void collectLinks(const ir::Settings &settings, std::vector<std::string> 
     collectLinks(item, symbols);
 }
 
-/// Emits the kernels and the rt::Program, and gives its plan.
-static ir::Settings emitProgram(Builder &b, const ir::Module &module) {
+namespace {
+struct Emitted {
+  Reg program;
+  ir::Settings plan;
+};
+} // namespace
+
+/// Emits the kernels and the rt::Program of the module and of its parts.
+static Emitted emitProgram(Builder &b, const ir::Module &module) {
+  b.beginProgram();
   Pipelines pipelines = splitIntoPipelines(module);
   const Schedule order = schedule(pipelines);
   PlanWriter writer(module);
   const Reg globals = emitGlobals(b, writer, module);
-  std::vector<Reg> kernels, operators, objects;
+  std::vector<Reg> kernels, operators, objects, parts;
   for (size_t index : order.order) {
     if (const Node &node = pipelines.nodes[index]; node.isKernel())
       kernels.push_back(emitKernel(b, writer, module, pipelines, index));
@@ -30,29 +38,39 @@ static ir::Settings emitProgram(Builder &b, const ir::Module &module) {
   }
   for (const std::string &factory : writer.objectFactories())
     objects.push_back(b.symbol(factory));
-  ir::Settings plan = writer.describe(pipelines, order);
-  b.defineMain(b.table({b.bytes(plan.print()), globals, b.table(kernels), b.table(operators), b.table(objects)}));
-  return plan;
+  ir::Settings plan = writer.describe(pipelines, order), partPlans;
+  const Reg text = b.bytes(plan.print());
+  for (const ir::Module &part : module.parts) {
+    Emitted emitted = emitProgram(b, part);
+    parts.push_back(emitted.program);
+    partPlans.push(std::move(emitted.plan));
+  }
+  return {b.table({text, globals, b.table(kernels), b.table(operators), b.table(objects), b.table(parts)}),
+          std::move(plan.set("plans", std::move(partPlans)))};
 }
 
 std::string makeListing(const ir::Module &module, Listing listing, const std::string &libraryFolder) {
   Builder builder(libraryFolder + "/helpers.bc");
-  const ir::Settings plan = emitProgram(builder, module);
+  const Emitted emitted = emitProgram(builder, module);
   if (listing == Listing::Plan)
-    return plan.print(0) + "\n";
+    return emitted.plan.print(0) + "\n";
+  builder.defineMain(emitted.program);
   llvm::Module &code = builder.finish();
   optimise(code);
   return listing == Listing::Llvm ? printLlvm(code) : printAssembly(code);
 }
 
-void makeExecutable(const ir::Module &module, const std::string &path, const std::string &libraryFolder) {
+void makeExecutable(const ir::Module &module, const std::string &path, const std::string &libraryFolder,
+                    Product product) {
   Builder builder(libraryFolder + "/helpers.bc");
+  const Emitted emitted = emitProgram(builder, module);
+  product == Product::Guest ? builder.exportProgram(emitted.program) : builder.defineMain(emitted.program);
   std::vector<std::string> symbols;
-  collectLinks(emitProgram(builder, module), symbols);
+  collectLinks(emitted.plan, symbols);
   llvm::Module &code = builder.finish();
   optimise(code);
   addModernTwins(code);
-  linkExecutable(makeObjectFile(code), symbols, libraryFolder + "/libktrc_runtime.a", path);
+  link(makeObjectFile(code, product == Product::Guest), product, symbols, libraryFolder + "/libktrc_runtime.a", path);
 }
 
 } // namespace ktrc::codegen

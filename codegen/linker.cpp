@@ -11,24 +11,33 @@ LLD_HAS_DRIVER(elf)
 
 namespace ktrc::codegen {
 
-void linkExecutable(const std::string &object, const std::vector<std::string> &neededSymbols,
-                    const std::string &runtimeArchive, const std::string &path) {
+void link(const std::string &object, Product product, const std::vector<std::string> &neededSymbols,
+          const std::string &runtimeArchive, const std::string &path) {
   const int objectFile = memfd_create("ktrc.o", MFD_CLOEXEC);
   if (objectFile < 0)
     throw rt::systemError("hold the object code of", path);
   rt::writeAll(objectFile, object, path);
 
-  const std::vector<std::string_view> before = rt::split(LINK_BEFORE, ','), after = rt::split(LINK_AFTER, ',');
   std::vector<std::string> words = {
       "ld.lld", "-o", path, "--gc-sections", "--as-needed",
       // Or whatever a shared library could use, such as zlib for libxml2, would be exported and kept.
-      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--strip-all",
-      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2"};
+      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--strip-all"};
+  const auto add = [&](std::string_view list) {
+    for (std::string_view word : rt::split(list, ','))
+      words.emplace_back(word);
+  };
+  const bool isGuest = product == Product::Guest;
+  add(isGuest ? "--shared,-Bsymbolic,--no-undefined," SHARED_START
+              : "--dynamic-linker=/lib64/ld-linux-x86-64.so.2," EXECUTABLE_START);
+  if (product == Product::Host)
+    add("--undefined=ktrc_compile_now");
   for (const std::string &symbol : neededSymbols)
     words.push_back("--undefined=" + symbol);
-  words.insert(words.end(), before.begin(), before.end());
   words.insert(words.end(), {rt::cat("/proc/self/fd/", objectFile), runtimeArchive});
-  words.insert(words.end(), after.begin(), after.end());
+  add(isGuest ? SHARED_RUNTIME_LIBRARIES : RUNTIME_LIBRARIES);
+  // Exceptions and objects cross between a host and its guests, so they share one C++ library.
+  add(product == Product::Whole ? STATIC_CXX : SHARED_CXX);
+  add(isGuest ? SHARED_END : EXECUTABLE_END);
   std::vector<const char *> arguments;
   for (const std::string &word : words)
     arguments.push_back(word.c_str());

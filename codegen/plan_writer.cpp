@@ -22,6 +22,7 @@ size_t PlanWriter::site(const ir::OriginPtr &origin) {
   const auto [entry, isNew] = siteNumbers_.try_emplace(origin, siteNumbers_.size());
   if (isNew)
     sites_.push({{"step", origin->step},
+                 {"entry", module_.kind == ir::Module::Entry},
                  {"file", origin->file},
                  {"line", origin->line},
                  {"callers", origin->callers},
@@ -48,7 +49,9 @@ size_t PlanWriter::object(const ir::OriginPtr &origin, const std::string &factor
 }
 
 Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedule) {
-  Settings scopes, nodes, edges, taps;
+  Settings scopes, nodes, edges, taps, parts;
+  for (const ir::Module &part : module_.parts)
+    parts.push(Settings(part.link).set("title", part.name));
   for (const ir::ScopePtr &each : module_.scopes)
     scopes.push(Settings(each->settings).set("parent", each->parent ? Settings(scope(each->parent)) : Settings()));
   for (size_t index : schedule.order) {
@@ -70,10 +73,19 @@ Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedu
                 {"visible", edge.visible},
                 {"unwanted", numbers(edge.unwanted)},
                 {"packed", edge.packed}});
-  return {{"name", module_.name}, {"bound", module_.bound}, {"taps", taps},
-          {"scopes", scopes},     {"sites", sites_},        {"globals", module_.globals.size()},
-          {"objects", objects_},  {"checks", checks_},      {"nodes", nodes},
-          {"edges", edges}};
+  return {{"name", module_.name},
+          {"bound", module_.bound},
+          {"taps", taps},
+          {"scopes", scopes},
+          {"sites", sites_},
+          {"globals", module_.globals.size()},
+          {"objects", objects_},
+          {"checks", checks_},
+          {"nodes", nodes},
+          {"edges", edges},
+          {"job", module_.kind == ir::Module::Job},
+          {"link", module_.link},
+          {"parts", parts}};
 }
 
 } // namespace ktrc::codegen

@@ -10,34 +10,52 @@ namespace ktrc::frontend {
 /// A file repository is a tree of folders, and each file in it records its own place there.
 static std::string repositoryRoot(const Transformation &caller) {
   const std::string folder = rt::parentFolder(rt::absolutePath(caller.path));
-  const std::string own = rt::absolutePath("/" + caller.xml()["info"]["directory"].text());
+  const std::string own = rt::absolutePath("/" + caller.info()["directory"].text());
   return own != "/" && folder.ends_with(own) ? folder.substr(0, folder.size() - own.size()) : folder;
 }
 
-std::string calledFile(const Step &step, std::string_view nameTag, std::string_view extension) {
-  const Xml method = step["specification_method"], file = step["filename"];
+static bool isByName(const Step &step) {
+  return step["specification_method"].is("rep_name") || step["filename"].text().empty();
+}
+
+Settings describeCall(const Step &step, std::string_view nameTag, std::string_view folderTag,
+                      std::string_view extension) {
   const Transformation &caller = step.lowering().transformation;
+  const Xml method = step["specification_method"], name = step[nameTag], file = step["filename"];
   if (method.is("rep_ref"))
     step.notSupported(method, "a reference by repository id");
-  const bool byName = method.is("rep_name") || file.text().empty();
-  const Xml where = byName ? step[nameTag] : file;
-  if (where.text().empty())
-    where.fail("it names no file to call");
-  const std::string path = rt::localPath(step.variables().expandFully(
-      byName ? rt::cat(step["directory_path"].text(), "/", where.text()) : file.text(), "the file name"));
+  if (!isByName(step) || (name.text().empty() && !file.text().empty()))
+    return {{"name", file.text()}, {"base", rt::parentFolder(rt::absolutePath(caller.path))}, {"extension", extension}};
+  if (name.text().empty())
+    name.fail("it names no file to call");
+  return {{"name", rt::cat(step[folderTag].text(), "/", name.text())},
+          {"base", repositoryRoot(caller)},
+          {"in_repository", true},
+          {"extension", extension}};
+}
 
+std::string findCalledFile(const Settings &call) {
+  const std::string path = rt::localPath(call["name"].text()), &extension = call["extension"].text();
+  const bool inRepository = call["in_repository"].flag();
   std::vector<std::string> places = {path};
-  if (byName)
-    places.push_back(repositoryRoot(caller) + "/" + path);
-  else if (!path.starts_with('/'))
-    places.push_back(rt::parentFolder(caller.path) + "/" + path);
+  if (inRepository || !path.starts_with('/'))
+    places.push_back(call["base"].text() + "/" + path);
   for (const std::string &place : places)
-    for (const std::string &candidate : {rt::cat(place, extension), place})
+    for (const std::string &candidate : {place + extension, place})
       if (access(candidate.c_str(), F_OK) == 0)
         return rt::absolutePath(candidate);
-  where.fail(rt::cat("the file ", rt::quote(byName ? rt::cat(rt::absolutePath(places.back()), extension) : path),
-                     " does not exist"),
-             rt::CannotLoad);
+  throw rt::Error("the file ", rt::quote(inRepository ? rt::absolutePath(places.back()) + extension : path),
+                  " does not exist");
+}
+
+std::string calledFile(const Step &step, std::string_view nameTag, std::string_view extension) {
+  Settings call = describeCall(step, nameTag, "directory_path", extension);
+  call.set("name", step.variables().expandFully(call["name"].text(), "the file name"));
+  try {
+    return findCalledFile(call);
+  } catch (const rt::Error &error) {
+    step[isByName(step) ? nameTag : "filename"].fail(error.what(), rt::CannotLoad);
+  }
 }
 
 } // namespace ktrc::frontend

@@ -1,9 +1,13 @@
 #include "frontend/compilation.h"
 
+#include "frontend/called_file.h"
 #include "frontend/db/secrets.h"
+#include "frontend/job/callees.h"
+#include "frontend/job/job.h"
 #include "frontend/lowering.h"
 #include "frontend/scopes.h"
 #include "runtime/base/files.h"
+#include "runtime/job/callee.h"
 
 #include <algorithm>
 
@@ -54,15 +58,32 @@ void Compilation::recordBoundValues() {
   }
 }
 
-bool Compilation::lower(const std::string &path) {
+std::unique_ptr<Compilation> Compilation::beginPart(rt::Inputs given) const {
+  auto part = std::make_unique<Compilation>(std::move(given), std::vector<std::string>());
+  part->callees = Ignore;
+  part->depth = depth + 1;
+  part->isOffline = isOffline;
+  part->ignoresSnapshots = ignoresSnapshots;
+  part->described = described;
+  part->secrets = secrets;
+  return part;
+}
+
+void Compilation::endPart(const Compilation &part) {
+  files.insert(part.files.begin(), part.files.end());
+  for (const auto &[path, snapshot] : part.described)
+    described[path] = snapshot;
+  secrets.insert(part.secrets.begin(), part.secrets.end());
+  secretVariables.insert(secretVariables.end(), part.secretVariables.begin(), part.secretVariables.end());
+  changingSteps.insert(changingSteps.end(), part.changingSteps.begin(), part.changingSteps.end());
+  isReusable = isReusable && part.isReusable;
+}
+
+bool Compilation::lowerWith(const std::function<void()> &action) {
   try {
-    const Transformation &transformation = load(path);
-    module.name = transformation.name;
-    for (const std::string &tap : taps)
-      if (!std::ranges::count(transformation.steps, tap, &StepNode::name))
-        throw rt::Error("no step called ", rt::quote(tap), " runs, so it cannot be tapped",
-                        ir::suggestion(tap, transformation.stepNames()));
-    Lowering(*this, transformation, topScope(transformation), module.ops, nullptr).lower();
+    action();
+    if (callees != Ignore && (!failed() || module.kind == ir::Module::Job))
+      gatherCallees(*this);
     std::vector<Xml> roots;
     for (const auto &[file, loaded] : transformations_)
       roots.push_back(loaded.xml());
@@ -74,6 +95,39 @@ bool Compilation::lower(const std::string &path) {
     report({ir::Diagnostic::Error, {}, error.what(), rt::CannotLoad});
   }
   return !failed();
+}
+
+void Compilation::lowerFile(const std::string &path) {
+  const Transformation &transformation = load(path);
+  module.name = transformation.name;
+  for (const std::string &tap : taps)
+    if (!std::ranges::count(transformation.steps, tap, &StepNode::name))
+      throw rt::Error("no step called ", rt::quote(tap), " runs, so it cannot be tapped",
+                      ir::suggestion(tap, transformation.stepNames()));
+  if (transformation.isJob())
+    lowerJob(*this, transformation);
+  else
+    Lowering(*this, transformation, topScope(transformation), module.ops, nullptr).lower();
+}
+
+bool Compilation::lower(const std::string &path) {
+  return lowerWith([&] { lowerFile(path); });
+}
+
+bool Compilation::lowerCall(const Settings &call) {
+  return lowerWith([&] {
+    const bool isEntry = !call["entry"].isMissing(), wantsJob = call["extension"].text() == ".kjb";
+    const std::string path = isEntry ? call["name"].text() : findCalledFile(call);
+    if (isEntry) {
+      lowerEntry(*this, load(path), call["entry"].integer());
+    } else if (load(path).isJob() != wantsJob) {
+      throw rt::Error(rt::quote(path), " is not a ", wantsJob ? "job" : "transformation");
+    } else {
+      rt::enterFolderOf(path, wantsJob, inputs);
+      lowerFile(path);
+    }
+    module.link.set("call", call).set("file", path);
+  });
 }
 
 } // namespace ktrc::frontend

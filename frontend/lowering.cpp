@@ -1,6 +1,6 @@
 #include "frontend/lowering.h"
 
-#include "frontend/step.h"
+#include "frontend/job/entry.h"
 #include "frontend/values/convert.h"
 #include "runtime/base/missing_input.h"
 
@@ -14,8 +14,9 @@ using rt::quote;
 Lowering::Lowering(Compilation &compilation, const Transformation &transformation, Settings settings,
                    std::vector<ir::Op> &ops, const Caller *caller)
     : compilation(compilation), transformation(transformation), ops(ops), caller(caller),
-      scope(std::make_shared<ir::Scope>(transformation.name, caller ? caller->lowering.scope : nullptr, settings)),
-      variables(compilation.inputs, caller ? &caller->lowering.variables : nullptr, std::move(settings)),
+      scope(std::make_shared<ir::Scope>(transformation.name, caller ? caller->lowering.scope : nullptr,
+                                        std::move(settings))),
+      variables(compilation.inputs, caller ? &caller->lowering.variables : nullptr, scope->settings),
       steps_(transformation.steps.size()) {
   compilation.module.scopes.push_back(scope);
 }
@@ -36,7 +37,7 @@ ir::OriginPtr Lowering::origin(size_t step, int copy) const {
 
 void Lowering::report(size_t step, ir::Diagnostic diagnostic) {
   const StepNode &node = transformation.steps[step];
-  std::string place = cat("step ", quote(node.name));
+  std::string place = cat(transformation.isJob() ? "entry " : "step ", quote(node.name));
   for (const Caller *outer = caller; outer; outer = outer->lowering.caller)
     place += cat(" in ", quote(outer->step));
   diagnostic.message = cat(place, ": ", diagnostic.message);
@@ -121,13 +122,15 @@ bool Lowering::rowsCanReach(size_t step, int copy) {
 
 void Lowering::lowerStep(size_t index) {
   const StepNode &node = transformation.steps[index];
-  const StepType *type = findStepType(node.type);
+  const bool isEntry = transformation.isJob();
+  const StepType *type = isEntry ? findEntryType(node.type) : findStepType(node.type);
   if (!type)
-    node.xml["type"].fail(cat("the step type ", quote(node.type), " is not supported"), rt::StepUnavailable);
+    node.xml["type"].fail(cat(isEntry ? "the entry type " : "the step type ", quote(node.type), " is not supported"),
+                          rt::StepUnavailable);
   if (steps_[index].failed || std::ranges::any_of(node.sources, [&](size_t source) { return steps_[source].failed; }))
     throw AlreadyReported();
   for (int copy = 0; copy < copies(index); ++copy)
-    if (type->traits & RunsWithoutRows || rowsCanReach(index, copy)) {
+    if (isEntry || type->traits & RunsWithoutRows || rowsCanReach(index, copy)) {
       Step step(*this, index, copy);
       if (type->traits & ChangesWorld)
         compilation.changingSteps.push_back(step.origin()->path());

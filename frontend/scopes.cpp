@@ -6,8 +6,13 @@ namespace ktrc::frontend {
 
 using rt::Settings;
 
-static constexpr std::string_view folderVariables[] = {"Internal.Entry.Current.Directory",
-                                                       "Internal.Transformation.Filename.Directory"};
+static std::string internalPrefix(const Transformation &file) {
+  return file.isJob() ? "Internal.Job." : "Internal.Transformation.";
+}
+
+static std::vector<std::string> folderVariables(const Transformation &file) {
+  return {"Internal.Entry.Current.Directory", internalPrefix(file) + "Filename.Directory"};
+}
 
 static std::string folderOf(const Transformation &transformation) {
   return rt::parentFolder(rt::absolutePath(transformation.path));
@@ -15,18 +20,18 @@ static std::string folderOf(const Transformation &transformation) {
 
 static Settings ownDefinitions(const Transformation &transformation, std::string_view parametersFrom) {
   Settings definitions;
-  for (Xml parameter : transformation.xml()["info"]["parameters"].all("parameter"))
+  for (Xml parameter : transformation.info()["parameters"].all("parameter"))
     definitions.set(parameter["name"].text(), {{"from", parametersFrom}, {"value", parameter["default_value"].text()}});
-  definitions.set("Internal.Transformation.Name", {{"value", transformation.name}});
-  definitions.set("Internal.Transformation.Filename.Name", {{"value", rt::baseName(transformation.path)}});
-  definitions.set("Internal.Transformation.Repository.Directory",
-                  {{"value", transformation.xml()["info"]["directory"].textOr("/")}});
+  const std::string prefix = internalPrefix(transformation);
+  definitions.set(prefix + "Name", {{"value", transformation.name}});
+  definitions.set(prefix + "Filename.Name", {{"value", rt::baseName(transformation.path)}});
+  definitions.set(prefix + "Repository.Directory", {{"value", transformation.info()["directory"].textOr("/")}});
   return definitions;
 }
 
 Settings topScope(const Transformation &transformation) {
   Settings definitions = ownDefinitions(transformation, "parameter");
-  for (std::string_view name : folderVariables)
+  for (const std::string &name : folderVariables(transformation))
     definitions.set(name, {{"from", "property"}, {"value", rt::fileUrl(folderOf(transformation))}});
   return {{"define", definitions}};
 }
@@ -40,7 +45,7 @@ Settings calledScope(const Transformation &called, const Transformation &caller,
   // A folder under the caller's follows it when that is overridden.
   const std::string folder = folderOf(called), callerFolder = folderOf(caller);
   const bool isBelow = (folder + "/").starts_with(callerFolder + "/");
-  for (std::string_view name : folderVariables)
+  for (const std::string &name : folderVariables(called))
     definitions.set(name, isBelow ? Settings{{"passed", rt::cat("${", name, "}", folder.substr(callerFolder.size()))}}
                                   : Settings{{"value", rt::fileUrl(folder)}});
   return {{"inherit", inherits}, {"define", definitions}};

@@ -6,7 +6,7 @@
 
 namespace ktrc::frontend {
 
-/// For a transformation that is run by itself.
+/// For a transformation or a job that is run by itself, by a job or by an executor.
 rt::Settings topScope(const Transformation &transformation);
 
 /// For one that `caller` runs. The values of `passed` are expanded in the caller's scope.

@@ -80,12 +80,10 @@ private:
 } // namespace
 
 Transformation::Transformation(const std::string &path, std::string_view bytes) : path(path), document(path, bytes) {
-  if (xml().tag() == "job")
-    xml().fail("a job is not supported", rt::StepUnavailable);
-  if (xml().tag() != "transformation")
-    xml().fail(rt::cat("the root element is <", xml().tag(), ">, not <transformation>"), rt::CannotLoad);
+  if (xml().tag() != "transformation" && !isJob())
+    xml().fail(rt::cat("the root element is <", xml().tag(), ">, not <transformation> or <job>"), rt::CannotLoad);
   const std::string file = rt::baseName(path);
-  name = xml()["info"]["name"].textOr(file.substr(0, file.rfind('.')));
+  name = info()["name"].textOr(file.substr(0, file.rfind('.')));
   steps = Canvas(xml()).runningSteps();
 
   for (Xml entry : xml()["step_error_handling"].all("error")) {
@@ -95,6 +93,12 @@ Transformation::Transformation(const std::string &path, std::string_view bytes) 
       steps[*source].errorHandling = entry;
     }
   }
+}
+
+Transformation Transformation::entry(Xml xml) const {
+  Transformation one = *this;
+  one.steps = {{xml, xml["name"].text(), xml["type"].text()}};
+  return one;
 }
 
 std::optional<size_t> Transformation::find(std::string_view step) const { return findStep(steps, step); }

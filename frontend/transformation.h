@@ -1,4 +1,5 @@
-// The graph of a .ktr file: the steps that run, and the hops between them.
+// The graph of a .ktr file: the steps that run, and the hops between them. A .kjb file has no steps, but each of its
+// entries is lowered as a transformation of one.
 #pragma once
 
 #include "frontend/xml.h"
@@ -21,6 +22,12 @@ struct Transformation {
   /// Throws a CompileError.
   Transformation(const std::string &path, std::string_view bytes);
 
+  /// For a job: one of its entries.
+  Transformation entry(Xml xml) const;
+
+  bool isJob() const { return xml().tag() == "job"; }
+  /// The element that holds the name, the parameters and the like.
+  Xml info() const { return isJob() ? xml() : xml()["info"]; }
   Xml xml() const { return document.root(); }
   /// As in PDI, a step's name matches in any case.
   std::optional<size_t> find(std::string_view step) const;

@@ -126,7 +126,13 @@ struct Global {
 };
 
 struct Module {
+  /// An entry of a job is a small transformation, which runs each time that the job reaches it.
+  enum Kind : uint8_t { Transformation, Job, Entry };
+
+  Kind kind = Transformation;
   std::string name;
+  /// For a part: an entry's hops, or the call that a file answers. docs/ir.md lists the keys.
+  Settings link;
   /// The first is the transformation's own, and a parent comes before its children.
   std::vector<ScopePtr> scopes;
   /// The inputs that shaped the program: a list of {name, value, parameter, undefined}.
@@ -134,6 +140,8 @@ struct Module {
   std::vector<Global> globals;
   /// Each comes after the operators whose streams it reads.
   std::vector<Op> ops;
+  /// A job's entries, from its start on. The outermost module also holds the files that are run, however deeply.
+  std::vector<Module> parts;
 };
 
 /// Calls `visit` for each of the operator's own expressions, which it may replace.

@@ -15,7 +15,8 @@ using rt::Error;
 
 class Parser {
 public:
-  Parser(const std::string &path, std::string_view text) : path_(path), text_(text), in_(text) {}
+  Parser(const std::string &path, std::string_view text, rt::TextCursor &in, int outerModules)
+      : path_(path), text_(text), in_(in), outerModules_(outerModules) {}
 
   Module parse() {
     try {
@@ -341,9 +342,21 @@ private:
       ops.push_back(op());
   }
 
+  static std::optional<Module::Kind> acceptModuleKind(rt::TextCursor &in) {
+    for (size_t kind = 0; kind < std::size(moduleKeywords); ++kind)
+      if (in.accept(moduleKeywords[kind]))
+        return static_cast<Module::Kind>(kind);
+    return std::nullopt;
+  }
+
   void parseModule() {
-    in_.expect("transformation");
+    const std::optional<Module::Kind> kind = acceptModuleKind(in_);
+    if (!kind)
+      throw Error("expected 'transformation' or 'job'");
+    module_.kind = *kind;
     module_.name = in_.quoted();
+    if (in_.peek() == '{')
+      module_.link = Settings::parse(in_);
     if (in_.accept("bound"))
       module_.bound = Settings::parse(in_);
     while (in_.accept("variables")) {
@@ -354,13 +367,19 @@ private:
     }
     if (module_.scopes.empty())
       module_.scopes.push_back(std::make_shared<Scope>(module_.name));
-    while (!in_.atEnd())
-      statement(module_.ops);
+    while (outerModules_ > 0 ? !in_.accept("end") : !in_.atEnd()) {
+      // The outermost module may hold a job, which holds entries.
+      if (rt::TextCursor ahead = in_; outerModules_ < 2 && acceptModuleKind(ahead))
+        module_.parts.push_back(Parser(path_, text_, in_, outerModules_ + 1).parse());
+      else
+        statement(module_.ops);
+    }
   }
 
   const std::string &path_;
   std::string_view text_;
-  rt::TextCursor in_;
+  rt::TextCursor &in_;
+  const int outerModules_;
   Module module_;
   OriginPtr origin_;
   std::map<std::string, FieldPtr> fields_;
@@ -372,6 +391,9 @@ private:
 
 } // namespace
 
-Module parse(const std::string &path, std::string_view text) { return Parser(path, text).parse(); }
+Module parse(const std::string &path, std::string_view text) {
+  rt::TextCursor in(text);
+  return Parser(path, text, in, 0).parse();
+}
 
 } // namespace ktrc::ir

@@ -65,19 +65,28 @@ std::string literal(const Expr &expr) {
 
 class Printer {
 public:
+  explicit Printer(size_t depth) : depth_(depth) {}
+
   std::string print(const Module &module) {
-    line(cat("transformation ", quotedLiteral(module.name)));
+    line(cat(moduleKeywords[module.kind], " ", quotedLiteral(module.name),
+             module.link.items().empty() ? "" : " " + module.link.print(depth_)));
     if (!module.bound.items().empty())
-      line(cat("bound ", module.bound.print(0)));
+      line(cat("bound ", module.bound.print(depth_)));
     for (const ScopePtr &scope : module.scopes)
-      line(cat("variables ", name(scope), scope->parent ? cat(" in ", name(scope->parent)) : "", " ",
-               scope->settings.isMissing() ? "{}" : scope->settings.print(0)));
+      if (module.kind != Module::Entry)
+        line(cat("variables ", name(scope), scope->parent ? cat(" in ", name(scope->parent)) : "", " ",
+                 scope->settings.isMissing() ? "{}" : scope->settings.print(depth_)));
     root_ = module.scopes.front();
     for (const Global &global : module.globals) {
       enter(global.origin);
       line(cat("  once ", print(global.assignment)));
     }
     print(module.ops);
+    for (const Module &part : module.parts) {
+      line("");
+      out_ += Printer(depth_ + 2).print(part);
+      line("  end");
+    }
     return out_;
   }
 
@@ -200,9 +209,7 @@ private:
 
   std::string heading(const Op &op) const {
     if (op.kind == Op::Call)
-      return cat(op.inputs.empty()    ? "source "
-                 : op.outputs.empty() ? "sink "
-                                      : "call ",
+      return cat(op.inputs.empty() == op.outputs.empty() ? "call " : op.inputs.empty() ? "source " : "sink ",
                  op.blocks ? "blocking " : "", op.name,
                  op.settings.items().empty() ? "" : " " + op.settings.print(depth_ + 4));
     return cat(opKeywords[op.kind], op.kind >= Op::Enter ? cat(" ", op.port) : "");
@@ -247,7 +254,7 @@ private:
   }
 
   std::string out_;
-  size_t depth_ = 0, loops_ = 0;
+  size_t depth_, loops_ = 0;
   Names fields_{"%"}, streams_{"@"}, scopes_{"$"};
   OriginPtr origin_;
   ScopePtr root_;
@@ -255,6 +262,6 @@ private:
 
 } // namespace
 
-std::string print(const Module &module) { return Printer().print(module); }
+std::string print(const Module &module) { return Printer(0).print(module); }
 
 } // namespace ktrc::ir

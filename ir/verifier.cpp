@@ -136,7 +136,7 @@ private:
         matchTypes(input.arguments, op.outputs[0].results);
       return;
     case Op::Call:
-      return require(inputs + outputs > 0, "a call needs an input or an output");
+      return;
     case Op::Invoke:
       for (Op::Kind kind : {Op::Enter, Op::Leave}) {
         std::multiset<size_t> ports;
@@ -201,6 +201,24 @@ private:
 
 } // namespace
 
-void verify(const Module &module) { Verifier().verify(module); }
+static void verifyHops(const Module &job) {
+  const auto isEntry = [&](size_t part) { return part < job.parts.size() && job.parts[part].kind == Module::Entry; };
+  bool isValid = isEntry(0);
+  for (const Module &part : job.parts)
+    for (const Settings &hop : part.link["next"].items())
+      isValid = isValid && isEntry(hop["to"].integer());
+  if (!isValid)
+    throw CompileError{
+        {Diagnostic::Error,
+         {},
+         rt::cat("invalid IR in job ", rt::quote(job.name), ": its start, or the end of a hop, is no entry"),
+         rt::CannotLoad}};
+}
+
+void verify(const Module &module) {
+  Verifier().verify(module);
+  if (module.kind == Module::Job)
+    verifyHops(module);
+}
 
 } // namespace ktrc::ir

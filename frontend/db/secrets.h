@@ -31,6 +31,9 @@ inline std::optional<std::string> soleVariable(std::string_view text) {
   return std::nullopt;
 }
 
+/// The environment variable that lists those which the compiler has set, and not the user.
+inline constexpr const char *handedOverList = "KTRC_HANDED_OVER";
+
 /// Puts a secret into the environment, which the program inherits under `ktrc run`, unless the user has set it there.
 /// Gives its name: KTRC_ and the label in capitals.
 inline std::string handOver(Compilation &compilation, std::string label, const std::string &secret) {
@@ -38,7 +41,11 @@ inline std::string handOver(Compilation &compilation, std::string label, const s
   std::string name = "KTRC_" + label;
   for (int count = 2; compilation.secrets.try_emplace(name, secret).first->second != secret; ++count)
     name = rt::cat("KTRC_", label, "_", count);
-  setenv(name.c_str(), secret.c_str(), false);
+  if (!std::getenv(name.c_str())) {
+    setenv(name.c_str(), secret.c_str(), false);
+    const char *others = std::getenv(handedOverList);
+    setenv(handedOverList, rt::cat(others ? others : "", " ", name).c_str(), true);
+  }
   compilation.isReusable = false;
   return name;
 }
@@ -58,7 +65,8 @@ inline rt::Settings urlSetting(Compilation &compilation, std::string_view step, 
   return mayHoldPassword ? secretSetting(compilation, rt::cat("URL_", step), url) : rt::Settings(url);
 }
 
-/// A parameter's default, and what a mapping passes, are compiled in. Those that are passwords are handed over instead.
+/// A parameter's default, and what a mapping or a job passes or sets, are compiled in. Those that are passwords are
+/// handed over instead.
 void withholdStoredPasswords(Compilation &compilation, const std::vector<Xml> &files);
 
 } // namespace ktrc::frontend

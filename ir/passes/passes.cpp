@@ -35,6 +35,8 @@ void runPasses(Module &module, const std::vector<std::string> &names) {
     pass->run(module);
     verify(module);
   }
+  for (Module &part : module.parts)
+    runPasses(part, names);
 }
 
 } // namespace ktrc::ir

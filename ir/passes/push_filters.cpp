@@ -30,7 +30,7 @@ public:
       append(std::move(op));
       std::for_each(deferred.rbegin(), deferred.rend(), [&](Op &map) { append(std::move(map)); });
     }
-    std::erase_if(done_, [](const Op &op) { return op.inputs.empty() && op.outputs.empty(); });
+    std::erase_if(done_, [](const Op &op) { return op.kind != Op::Call && op.inputs.empty() && op.outputs.empty(); });
     ops = std::move(done_);
   }
 

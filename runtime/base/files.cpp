@@ -66,6 +66,12 @@ void replaceFile(const std::string &path, std::string_view bytes) {
   }
 }
 
+std::string fileVersion(const std::string &path) {
+  struct stat status{};
+  stat(path.c_str(), &status);
+  return cat(status.st_size, " ", status.st_mtim.tv_sec, " ", status.st_mtim.tv_nsec);
+}
+
 void createFolders(const std::string &path) {
   if (access(path.c_str(), F_OK) == 0)
     return;

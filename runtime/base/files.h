@@ -12,6 +12,8 @@ void writeAll(int descriptor, std::string_view bytes, std::string_view pathForEr
 /// Writes beside the path and renames, so that a reader sees the old file or the new one.
 void replaceFile(const std::string &path, std::string_view bytes);
 void createFolders(const std::string &path);
+/// A text that changes when the file does.
+std::string fileVersion(const std::string &path);
 
 /// The local path that a file name in a step stands for: a `file:` URL loses its scheme, a backslash is a slash.
 /// A drive letter or another scheme is an Error.

@@ -25,6 +25,8 @@ private:
 
 struct RunOptions {
   Inputs inputs;
+  /// Pan's positional arguments.
+  std::vector<std::string> arguments;
   /// 0 for every core that the process may use.
   int threads = 0;
   /// Bytes for sorts, tables and buffers; 0 for a share of what the machine allows.

@@ -22,8 +22,22 @@ static std::optional<std::string> lookUp(const Inputs &inputs, const NameValues 
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::string> Inputs::parameter(std::string_view name) const { return lookUp(*this, parameters, name); }
-std::optional<std::string> Inputs::property(std::string_view name) const { return lookUp(*this, properties, name); }
+std::optional<std::string> Inputs::parameter(std::string_view name) const {
+  const std::optional<std::string> given = lookUp(*this, parameters, name);
+  return given || !inheritsParameters ? given : property(name);
+}
+
+std::optional<std::string> Inputs::property(std::string_view name) const {
+  const std::optional<std::string> given = lookUp(*this, properties, name);
+  return given || !caller ? given : caller->get(name);
+}
+
+NameValues Inputs::allProperties() const {
+  NameValues values = properties;
+  if (caller)
+    values.merge(caller->all());
+  return values;
+}
 
 void Inputs::loadDefaults() {
   properties.insert({{"file.separator", "/"},
@@ -58,25 +72,45 @@ void Inputs::loadDefaults() {
   }
 }
 
-Variables::Variables(const Inputs &inputs, const Variables *parent, Settings scope)
-    : inputs_(&inputs), parent_(parent), scope_(std::move(scope)) {}
+Variables::Variables(const Inputs &inputs, const Variables *parent, const Settings &scope)
+    : inputs_(&inputs), parent_(parent), scope_(&scope) {}
+
+static const Settings &inheritingScope() {
+  static const Settings scope{{"inherit", true}};
+  return scope;
+}
+
+Variables::Variables(const Inputs &inputs) : Variables(inputs, nullptr, inheritingScope()) {}
 
 Variables Variables::ofStep(const Variables &transformation, std::string_view step, int copy, int copies) {
-  const auto fixed = [](std::string value) { return Settings{{"value", std::move(value)}}; };
-  return {*transformation.inputs_,
-          &transformation,
-          {{"inherit", true},
-           {"define",
-            {{"Internal.Step.Name", fixed(std::string(step))},
-             {"Internal.Step.CopyNr", fixed(cat(copy))},
-             {"Internal.Step.Unique.Number", fixed(cat(copy))},
-             {"Internal.Step.Unique.Count", fixed(cat(copies))}}}}};
+  Variables variables(*transformation.inputs_, &transformation, inheritingScope());
+  variables.step_ = step;
+  variables.copy_ = copy;
+  variables.copies_ = copies;
+  return variables;
+}
+
+NameValues Variables::all() const {
+  NameValues values = parent_ && (*scope_)["inherit"].flag() ? parent_->all() : inputs_->allProperties();
+  const size_t askedBefore = inputs_->asked ? inputs_->asked->size() : 0;
+  for (const std::string &name : (*scope_)["define"].keys())
+    values[name] = get(name).value_or("");
+  if (inputs_->asked)
+    inputs_->asked->resize(askedBefore);
+  return values;
 }
 
 std::optional<std::string> Variables::get(std::string_view name) const {
-  const Settings &definition = scope_["define"][name];
+  if (constexpr std::string_view prefix = "Internal.Step."; copies_ > 0 && name.starts_with(prefix)) {
+    const std::string_view fact = name.substr(prefix.size());
+    if (fact == "Name")
+      return std::string(step_);
+    if (fact == "CopyNr" || fact == "Unique.Number" || fact == "Unique.Count")
+      return cat(fact == "Unique.Count" ? copies_ : copy_);
+  }
+  const Settings &definition = (*scope_)["define"][name];
   if (definition.isMissing())
-    return parent_ && scope_["inherit"].flag() ? parent_->get(name) : inputs_->property(name);
+    return parent_ && (*scope_)["inherit"].flag() ? parent_->get(name) : inputs_->property(name);
   if (parent_)
     if (std::string passed = parent_->expand(definition["passed"].text()); !trimmed(passed).empty())
       return passed;

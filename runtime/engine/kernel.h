@@ -29,7 +29,7 @@ struct KernelCall {
 using Kernel = bool(KernelCall &call);
 using OperatorFactory = Operator *(const OperatorSetup &setup);
 
-/// A compiled transformation. Codegen lays this out as five pointers.
+/// A compiled transformation, job or job entry. Codegen lays this out as six pointers.
 struct Program {
   /// Settings in their text form; docs/architecture.md describes them.
   const char *plan;
@@ -37,6 +37,8 @@ struct Program {
   Kernel *const *kernels;
   OperatorFactory *const *operators;
   ObjectFactory *const *objects;
+  /// One for each of the plan's `parts`.
+  const Program *const *parts;
 };
 
 } // namespace ktrc::rt

@@ -1,7 +1,8 @@
-// The command line of a compiled transformation.
-#include "runtime/base/files.h"
+// The command line of a compiled transformation or job.
 #include "runtime/engine/run.h"
 #include "runtime/engine/thread_pool.h"
+#include "runtime/job/execute.h"
+#include "runtime/job/library.h"
 
 #include <csignal>
 #include <cstdio>
@@ -9,14 +10,14 @@
 namespace ktrc::rt {
 
 static void printHelp(const Settings &description, const char *command) {
-  std::printf("%s: the transformation %s, compiled by ktrc\n\n"
+  std::printf("%s: the %s %s, compiled by ktrc\n\n"
               "  -param:NAME=VALUE  set a named parameter\n"
               "  -DNAME=VALUE       set a variable\n"
               "  --threads N        use N threads, in place of every core\n"
               "  --memory SIZE      let sorts, tables and buffers hold SIZE, such as 512M\n"
               "  --scratch FOLDER   write every file under FOLDER instead\n"
               "  --profile FILE     write where the time went\n",
-              command, quote(description["name"].text()).c_str());
+              command, description["job"].flag() ? "job" : "transformation", quote(description["name"].text()).c_str());
   const Settings &definitions = description["scopes"].items().front()["define"];
   for (const std::string &name : definitions.keys())
     if (definitions[name]["from"].text() == "parameter")
@@ -69,14 +70,12 @@ extern "C" int ktrc_main(int count, char **words, const Program &program) {
     std::signal(SIGXFSZ, SIG_IGN);
     codeOnError = UnexpectedError;
     ThreadPool pool(options.threads);
-    Context context{options, pool};
-    Run run(plan, context);
-    const std::optional<RunFailure> failure = run.execute();
-    if (!options.profile.empty())
-      replaceFile(options.profile, run.profile().report().print(0) + "\n");
-    if (failure)
-      std::fprintf(stderr, "%s\n", failure->message.c_str());
-    return failure ? failure->code : Success;
+    MemoryBudget memory(options.memory);
+    Library library(plan, options.inputs);
+    const Result nothing;
+    Invocation invocation{&options.inputs, &options.arguments, &nothing, &library, nullptr};
+    Context context{options, pool, memory, invocation};
+    return execute({&plan}, context);
   } catch (const std::exception &) {
     std::fprintf(stderr, "error: %s\n", currentExceptionMessage().c_str());
     return codeOnError;

@@ -19,7 +19,8 @@ static Layout readLayout(const Settings &edge) {
   return layout;
 }
 
-Plan::Plan(const Program &program) : program(program), description(Settings::parse(program.plan)) {
+Plan::Plan(const Program &program)
+    : program(program), description(Settings::parse(program.plan)), parts_(description["parts"].items().size()) {
   for (const Settings &edge : description["edges"].items())
     edges.push_back({readLayout(edge)});
   size_t kernels = 0, operators = 0;
@@ -42,6 +43,13 @@ Plan::Plan(const Program &program) : program(program), description(Settings::par
       edges[edge].lastWriter = nodes.size();
     nodes.push_back(std::move(node));
   }
+}
+
+const Plan &Plan::part(size_t index) const {
+  const std::lock_guard lock(partsMutex_);
+  if (!parts_[index])
+    parts_[index] = std::make_unique<Plan>(*program.parts[index]);
+  return *parts_[index];
 }
 
 } // namespace ktrc::rt

@@ -3,6 +3,9 @@
 #include "runtime/base/settings.h"
 #include "runtime/engine/kernel.h"
 
+#include <memory>
+#include <mutex>
+
 namespace ktrc::rt {
 
 /// A program's graph of kernels and operators, read once and shared by all its runs.
@@ -29,11 +32,19 @@ struct Plan {
   explicit Plan(const Program &program);
   Plan(const Plan &) = delete;
 
+  bool isJob() const { return description["job"].flag(); }
+  /// The plan of a job's entry, or of a file that the executable holds. It is read when first asked for.
+  const Plan &part(size_t index) const;
+
   const Program &program;
   const Settings description;
   /// In the order in which they are visited.
   std::vector<Node> nodes;
   std::vector<Edge> edges;
+
+private:
+  mutable std::mutex partsMutex_;
+  mutable std::vector<std::unique_ptr<const Plan>> parts_;
 };
 
 } // namespace ktrc::rt

@@ -2,6 +2,7 @@
 
 #include "runtime/engine/thread_pool.h"
 #include "runtime/engine/worker.h"
+#include "runtime/job/invocation.h"
 
 namespace ktrc::rt {
 
@@ -61,7 +62,7 @@ void Run::prepare() {
   const Settings &description = plan_.description;
   for (const Settings &scope : description["scopes"].items()) {
     const int64_t parent = scope["parent"].integer(-1);
-    scopes_.emplace_back(context_.options.inputs, parent < 0 ? nullptr : &scopes_[parent], scope);
+    scopes_.emplace_back(*context_.invocation.inputs, parent < 0 ? nullptr : &scopes_[parent], scope);
   }
   for (const Settings &origin : description["sites"].items())
     sites_.emplace_back(origin, scopes_[origin["scope"].integer()], context_);

@@ -15,8 +15,8 @@ int Site::threads() const { return context_->pool.size(); }
 
 std::string Site::describe(std::string_view severity, std::string_view message) const {
   const Settings &origin = *origin_;
-  std::string text =
-      cat(origin["file"].text(), ":", origin["line"].integer(), ": ", severity, ": step ", quote(step()));
+  std::string text = cat(origin["file"].text(), ":", origin["line"].integer(), ": ", severity,
+                         origin["entry"].flag() ? ": entry " : ": step ", quote(step()));
   const std::vector<Settings> &callers = origin["callers"].items();
   for (auto caller = callers.rbegin(); caller != callers.rend(); ++caller)
     text += cat(" in ", quote(caller->text()));

@@ -6,12 +6,14 @@
 namespace ktrc::rt {
 
 class ThreadPool;
+struct Invocation;
 
-/// What a process lends to the transformations that it runs.
+/// What a run is lent: by the process, and by the job or step that starts it.
 struct Context {
   const RunOptions &options;
   ThreadPool &pool;
-  MemoryBudget memory{options.memory};
+  MemoryBudget &memory;
+  Invocation &invocation;
 };
 
 /// One copy of one step, during a run: its variables and its name for messages.

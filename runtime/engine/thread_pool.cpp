@@ -42,17 +42,20 @@ void ThreadPool::run(const std::function<void(int)> &body) {
     std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void ThreadPool::recruit() {
+bool ThreadPool::recruit() {
+  if (std::chrono::steady_clock::now() < aloneUntil_)
+    return false;
   const std::lock_guard lock(mutex_);
   const int worker = recruited_ + 1;
   if (worker == size_)
-    return;
+    return true;
   if (worker > static_cast<int>(threads_.size()))
     threads_.emplace_back([this, worker] { serve(worker); });
   summoned_[worker] = true;
   ++recruited_;
   ++busy_;
   changed_.notify_all();
+  return true;
 }
 
 void ThreadPool::serve(int worker) {
@@ -70,10 +73,11 @@ void ThreadPool::serve(int worker) {
 void ThreadPool::forEach(size_t count, const std::function<void(size_t, int)> &body) {
   std::atomic<size_t> next = 0;
   run([&](int worker) {
-    if (next + 1 < count)
-      recruit();
-    for (size_t index; (index = next++) < count;)
+    bool hasRecruited = false;
+    for (size_t index; (index = next++) < count;) {
+      hasRecruited = hasRecruited || (index + 1 < count && recruit());
       body(index, worker);
+    }
   });
 }
 

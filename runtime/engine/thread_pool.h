@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -19,8 +20,10 @@ public:
   int size() const { return size_; }
   /// Calls `body(0)` here, and `body(worker)` on each thread that a body recruits. Waits for all, and rethrows.
   void run(const std::function<void(int worker)> &body);
-  /// From inside a body: brings in one more thread, if there is one.
-  void recruit();
+  /// From inside a body: brings in one more thread, if there is one. False if it is too early to ask.
+  bool recruit();
+  /// Recruits nobody before then, for work that is likely to end sooner than a thread can wake.
+  void workAloneUntil(std::chrono::steady_clock::time_point time) { aloneUntil_ = time; }
   /// Calls `body` for each index below `count`, in parallel.
   void forEach(size_t count, const std::function<void(size_t index, int worker)> &body);
 
@@ -35,6 +38,7 @@ private:
   const std::function<void(int)> *body_ = nullptr;
   std::vector<bool> summoned_;
   int recruited_ = 0, busy_ = 0;
+  std::chrono::steady_clock::time_point aloneUntil_;
   bool closing_ = false;
   std::exception_ptr failure_;
 };

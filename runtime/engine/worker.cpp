@@ -55,9 +55,9 @@ bool Worker::claimBlock() {
 void Worker::drain(size_t source) {
   source_ = source;
   try {
-    for (bool first = true; claimBlock(); first = false) {
-      if (first)
-        guarded(source, [&] { run_.context_.pool.recruit(); });
+    for (bool hasRecruited = false; claimBlock();) {
+      if (!hasRecruited)
+        guarded(source, [&] { hasRecruited = run_.context_.pool.recruit(); });
       nodes_[source].frame.text.clear();
       nodes_[source].lastBatch = true;
       guarded(source, [&] { run_.operators_[source]->produce(Task(*this, source)); });

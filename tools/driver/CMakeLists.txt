@@ -1,4 +1,4 @@
-add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp installation.cpp)
+add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp guest_request.cpp installation.cpp)
 target_link_libraries(ktrc_driver_common PUBLIC ktrc_runtime)
 
 # `ktrc` itself is small and static, so that a cached run loads neither LLVM nor Xerces.

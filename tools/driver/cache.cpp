@@ -27,21 +27,17 @@ static std::string digest(std::string_view bytes) {
 
 static std::string environment(const char *name) { return std::getenv(name) ? std::getenv(name) : ""; }
 
-static Settings versionOf(const std::string &path) {
-  struct stat status{};
-  stat(path.c_str(), &status);
-  return cat(status.st_size, " ", status.st_mtim.tv_sec, " ", status.st_mtim.tv_nsec);
-}
+Cache::Cache(const CommandLine &command)
+    : Cache({{"file", command.file}, {"taps", command.tappedSteps()}}, command.options.inputs) {}
 
-Cache::Cache(const CommandLine &command) : command_(command) {
+Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs) {
   const std::string home = environment("XDG_CACHE_HOME");
   folder_ = (home.empty() ? environment("HOME") + "/.cache" : home) + "/ktrc";
-  const Settings key{{"file", command.file},
+  const Settings key{{"subject", std::move(subject)},
                      {"folder", rt::absolutePath(".")},
-                     {"taps", command.tappedSteps()},
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
-                     {"compiler", versionOf(compilerPath())},
-                     {"runtime", versionOf(libraryFolder() + "/libktrc_runtime.a")}};
+                     {"compiler", rt::fileVersion(compilerPath())},
+                     {"runtime", rt::fileVersion(libraryFolder() + "/libktrc_runtime.a")}};
   stem_ = cat(folder_, "/", digest(key.print()));
 }
 
@@ -50,14 +46,16 @@ std::string Cache::executablePath(const std::map<std::string, std::string> &file
   Settings state;
   for (const auto &[path, bytes] : files)
     state.push(path).push(digest(bytes));
-  const rt::Inputs &inputs = command_.options.inputs;
   for (const std::string &name : variables)
-    for (const std::optional<std::string> &value : {inputs.parameter(name), inputs.property(name)})
+    for (const std::optional<std::string> &value : {inputs_.parameter(name), inputs_.property(name)})
       state.push(name).push(value ? Settings(*value) : Settings());
   return cat(stem_, "-", digest(state.print()));
 }
 
-void Cache::runIfCached() const {
+/// The time of last use decides what is evicted. False if the file is not there.
+static bool touch(const std::string &path) { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
+
+std::optional<std::string> Cache::find() const {
   std::string executable;
   try {
     const Settings manifest = Settings::parse(rt::readFile(stem_ + ".manifest"));
@@ -67,33 +65,28 @@ void Cache::runIfCached() const {
     executable = executablePath(files, manifest["variables"].texts());
   } catch (const rt::Error &) {
     // Compiling will mend the cache, or name the file that is missing.
-    return;
+    return std::nullopt;
   }
-  // The time of last use decides what is evicted.
-  if (utimensat(AT_FDCWD, executable.c_str(), nullptr, 0) != 0)
-    return;
-  utimensat(AT_FDCWD, (stem_ + ".manifest").c_str(), nullptr, 0);
-  utimensat(AT_FDCWD, (executable + ".warnings").c_str(), nullptr, 0);
-  std::fputs(rt::readFileIfExists(executable + ".warnings").value_or("").c_str(), stderr);
-  become(executable, command_.runArguments);
+  if (!touch(executable))
+    return std::nullopt;
+  touch(stem_ + ".manifest");
+  if (touch(executable + ".warnings"))
+    std::fputs(rt::readFileIfExists(executable + ".warnings").value_or("").c_str(), stderr);
+  return executable;
 }
 
-void Cache::storeAndRun(const std::map<std::string, std::string> &files, const std::vector<std::string> &variables,
-                        const std::string &warnings, bool isReusable,
-                        const std::function<void(const std::string &)> &link) const {
-  rt::createFolders(folder_);
-  chmod(folder_.c_str(), 0700);
-  evictOldest();
-  if (!isReusable) {
-    // Another run of the same file may meet other columns at the same time.
-    const std::string executable = cat(stem_, "-once-", getpid());
+std::string Cache::storeByContent(std::string_view ir, const Link &link) const {
+  const std::string executable = cat(stem_, "-", digest(ir));
+  if (!touch(executable)) {
+    makeRoom();
     link(executable);
-    const int descriptor = open(executable.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-      throw rt::systemError("open", executable);
-    unlink(executable.c_str());
-    become(cat("/proc/self/fd/", descriptor), command_.runArguments);
   }
+  return executable;
+}
+
+std::string Cache::store(const std::map<std::string, std::string> &files, const std::vector<std::string> &variables,
+                         const std::string &warnings, const Link &link) const {
+  makeRoom();
   const std::string executable = executablePath(files, variables);
   if (!warnings.empty())
     rt::replaceFile(executable + ".warnings", warnings);
@@ -102,10 +95,12 @@ void Cache::storeAndRun(const std::map<std::string, std::string> &files, const s
   for (const auto &[path, bytes] : files)
     paths.push(path);
   rt::replaceFile(stem_ + ".manifest", Settings{{"files", paths}, {"variables", variables}}.print());
-  become(executable, command_.runArguments);
+  return executable;
 }
 
-void Cache::evictOldest() const {
+void Cache::makeRoom() const {
+  rt::createFolders(folder_);
+  chmod(folder_.c_str(), 0700);
   constexpr off_t capacity = off_t{512} << 20;
   std::vector<std::tuple<time_t, off_t, std::string>> entries;
   const std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder_.c_str()), closedir);

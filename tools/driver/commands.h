@@ -8,7 +8,7 @@ struct Command {
   std::string_view name;
   /// Gives the exit code.
   int (*run)(rt::Arguments &arguments);
-  /// What follows the name, then what it does.
+  /// What follows the name, then what it does. A command that only ktrc itself uses has neither.
   std::string_view synopsis, summary;
 };
 

@@ -1,20 +1,15 @@
 #include "tools/driver/compile.h"
 
-#include "frontend/compilation.h"
 #include "ir/parser.h"
 #include "ir/passes/passes.h"
+#include "ir/printer.h"
+#include "tools/driver/installation.h"
 
 #include <cstdio>
 
 namespace ktrc::driver {
 
-Compiled compile(const CommandLine &command, const std::vector<std::string> &passes, bool countsRows) {
-  frontend::Compilation compilation(command.options.inputs, command.tappedSteps());
-  compilation.countsRows = countsRows;
-  if (command.file.ends_with(".ir"))
-    compilation.module = ir::parse(command.file, compilation.read(command.file));
-  else
-    compilation.lower(command.file);
+Compiled finish(frontend::Compilation &compilation, const std::vector<std::string> &passes) {
   std::string messages;
   for (const ir::Diagnostic &diagnostic : compilation.diagnostics)
     messages += diagnostic.render();
@@ -26,6 +21,28 @@ Compiled compile(const CommandLine &command, const std::vector<std::string> &pas
   return {std::move(compilation.module),        std::move(compilation.files),
           std::move(compilation.boundNames),    messages,
           std::move(compilation.changingSteps), compilation.isReusable};
+}
+
+Compiled compile(frontend::Compilation &compilation, const std::string &file, const std::vector<std::string> &passes) {
+  if (file.ends_with(".ir"))
+    compilation.module = ir::parse(file, compilation.read(file));
+  else
+    compilation.lower(file);
+  return finish(compilation, passes);
+}
+
+Compiled compile(const CommandLine &command, const std::vector<std::string> &passes, bool countsRows) {
+  frontend::Compilation compilation(command.options.inputs, command.tappedSteps());
+  compilation.countsRows = countsRows;
+  return compile(compilation, command.file, passes);
+}
+
+std::string keep(const Cache &cache, const Compiled &compiled, codegen::Product product) {
+  const auto link = [&](const std::string &path) {
+    codegen::makeExecutable(compiled.module, path, libraryFolder(), product);
+  };
+  return compiled.isReusable ? cache.store(compiled.files, compiled.boundNames, compiled.warnings, link)
+                             : cache.storeByContent(ir::print(compiled.module), link);
 }
 
 } // namespace ktrc::driver

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ir/module.h"
-#include "tools/driver/command_line.h"
+#include "codegen/codegen.h"
+#include "frontend/compilation.h"
+#include "tools/driver/cache.h"
 
 namespace ktrc::driver {
 
@@ -21,7 +22,14 @@ struct Compiled {
   bool isReusable = true;
 };
 
+/// Prints the diagnostics, and unless there is an error runs the passes.
+Compiled finish(frontend::Compilation &compilation, const std::vector<std::string> &passes);
+/// Lowers a file, which may be IR text, and finishes it.
+Compiled compile(frontend::Compilation &compilation, const std::string &file, const std::vector<std::string> &passes);
 /// Reads the command's file, runs the passes on it, and prints the diagnostics.
 Compiled compile(const CommandLine &command, const std::vector<std::string> &passes, bool countsRows = false);
+
+/// Links the program into the cache, and gives its path.
+std::string keep(const Cache &cache, const Compiled &compiled, codegen::Product product);
 
 } // namespace ktrc::driver

@@ -17,7 +17,8 @@ bool registerCommand(Command command) { return commands().emplace(command.name, 
 static int printHelp() {
   std::string text = "ktrc compiles Pentaho Data Integration (Kettle) files to native executables.\n\n";
   for (const auto &[name, command] : commands())
-    text += rt::cat("  ktrc ", name, " ", command.synopsis, "\n      ", command.summary, "\n");
+    if (!command.summary.empty())
+      text += rt::cat("  ktrc ", name, " ", command.synopsis, "\n      ", command.summary, "\n");
   std::printf("%s  ktrc bench FILE [--runs N] [--warmup N] [--against COMMAND] [--json] [--allow-changes]\n"
               "      time repeated runs, and show where the rows and the time go\n"
               "\nEach command, and each executable, also takes:\n"

@@ -18,6 +18,8 @@ std::string libraryFolder() {
 
 std::string compilerPath() { return libraryFolder() + "/ktrc-compiler"; }
 
+std::string launcherPath() { return rt::absolutePath(libraryFolder() + "/../../bin/ktrc"); }
+
 void become(const std::string &program, const std::vector<std::string> &arguments) {
   std::vector<const char *> words = {program.c_str()};
   for (const std::string &argument : arguments)

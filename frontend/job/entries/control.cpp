@@ -1,0 +1,44 @@
+// The entries that steer a job: its start and ends, and its variables.
+#include "frontend/job/entry.h"
+#include "runtime/job/job.h"
+
+namespace ktrc::frontend {
+
+static void lowerSpecial(Step &entry) {
+  const bool isStart = entry["start"].flag();
+  markEntry(entry, "unconditional");
+  markEntry(entry, "passes", !isStart);
+  markEntry(entry, "repeats", isStart && entry["repeat"].flag());
+  if (isStart && entry["schedulerType"].integer(0) != 0)
+    entry.notSupported(entry["schedulerType"], "a schedule");
+}
+
+/// An entry starts as a success without errors, so nothing is left to do.
+static void lowerSuccess(Step &) {}
+
+static void lowerAbort(Step &entry) {
+  perform(entry, "abort_job", {{"message", entry["message"].textOr("the job is aborted")}});
+}
+
+static int reach(Xml scope) { return scope.is("CURRENT_JOB") ? 1 : scope.is("PARENT_JOB") ? 2 : rt::Job::everyJob; }
+
+static void lowerSetVariables(Step &entry) {
+  Settings variables;
+  for (Xml field : entry["fields"].all("field"))
+    if (!field["variable_name"].text().empty())
+      variables.push({{"name", field["variable_name"].text()},
+                      {"value", field["variable_value"].text()},
+                      {"reach", reach(field["variable_type"])}});
+  perform(entry, "assign_variables",
+          {{"expands", entry["replacevars"].flag()},
+           {"file", entry["filename"].text()},
+           {"file_reach", reach(entry["file_variable_type"])},
+           {"variables", variables}});
+}
+
+KTRC_ENTRY("SPECIAL", lowerSpecial);
+KTRC_ENTRY("SUCCESS", lowerSuccess);
+KTRC_ENTRY("ABORT", lowerAbort);
+KTRC_ENTRY("SET_VARIABLES", lowerSetVariables);
+
+} // namespace ktrc::frontend

@@ -1,0 +1,42 @@
+// The entries that run a transformation or another job.
+#include "frontend/called_file.h"
+#include "frontend/job/entry.h"
+
+namespace ktrc::frontend {
+
+static Settings commonSettings(Step &entry, std::string_view nameTag, std::string_view extension) {
+  if (!entry["slave_server_name"].text().empty() || entry["cluster"].flag())
+    entry.notSupported(entry[entry["cluster"].flag() ? "cluster" : "slave_server_name"], "running on another server");
+  if (entry["set_logfile"].flag())
+    entry.notSupported(entry["set_logfile"], "a log file of an entry's own");
+  Settings parameters, arguments;
+  for (Xml parameter : entry["parameters"].all("parameter"))
+    if (!parameter["name"].text().empty())
+      parameters.push({{"name", parameter["name"].text()},
+                       {"value", parameter["value"].text()},
+                       {"field", rt::trimmed(parameter["stream_name"].text())}});
+  for (Xml argument; !(argument = entry[rt::cat("argument", arguments.items().size())]).text().empty();)
+    arguments.push(argument.text());
+  return {{"call", describeCall(entry, nameTag, "directory", extension)},
+          {"parameters", parameters},
+          {"inherits", entry["parameters"]["pass_all_parameters"].flag(true)},
+          {"per_row", entry["exec_per_row"].flag()},
+          {"arguments", arguments},
+          {"row_arguments", entry["arg_from_previous"].flag()}};
+}
+
+static void lowerTransformation(Step &entry) {
+  perform(entry, "run_file",
+          commonSettings(entry, "transname", ".ktr")
+              .set("clears_rows", entry["clear_rows"].flag())
+              .set("clears_files", entry["clear_files"].flag()));
+}
+
+static void lowerSubJob(Step &entry) {
+  perform(entry, "run_file", commonSettings(entry, "jobname", ".kjb").set("from_job", true).set("prefers_field", true));
+}
+
+KTRC_ENTRY("TRANS", lowerTransformation);
+KTRC_ENTRY("JOB", lowerSubJob);
+
+} // namespace ktrc::frontend

@@ -1,0 +1,78 @@
+#include "runtime/job/callee.h"
+
+#include "runtime/base/files.h"
+#include "runtime/job/execute.h"
+#include "runtime/job/job.h"
+
+namespace ktrc::rt {
+
+void passParameters(const Settings &callee, const Variables &caller, const Job *job, const RowSlice *row,
+                    Inputs &inputs) {
+  const bool fromJob = callee["from_job"].flag(), inherits = callee["inherits"].flag(),
+             prefersField = callee["prefers_field"].flag();
+  inputs.caller = &caller;
+  inputs.inheritsParameters = inherits && !fromJob;
+  if (fromJob)
+    inputs.parameters = inherits && job ? job->parameters() : NameValues();
+  for (const Settings &parameter : callee["parameters"].items()) {
+    const std::string &name = parameter["name"].text(), &field = parameter["field"].text();
+    const bool hasField = row && !field.empty();
+    std::string value = caller.expand(parameter["value"].text());
+    if (const Text given = hasField ? row->text(field).value_or("") : "";
+        trimmed(value).empty() || (prefersField && !trimmed(given).empty()))
+      value = given;
+    if (fromJob) {
+      if (!value.empty())
+        inputs.parameters[name] = value;
+      continue;
+    }
+    if (value.empty() && !hasField && (inherits || !prefersField))
+      value = caller.get(name).value_or("");
+    inputs.properties[name] = inputs.parameters[name] = value;
+  }
+}
+
+void enterFolderOf(const std::string &file, bool isJob, Inputs &inputs) {
+  inputs.properties["Internal.Entry.Current.Directory"] =
+      inputs.properties[isJob ? "Internal.Job.Filename.Directory" : "Internal.Transformation.Filename.Directory"] =
+          fileUrl(parentFolder(file));
+}
+
+Callee::Callee(const Settings &settings, const Site &site, Job *job)
+    : settings_(settings), site_(site), job_(job), library_(*site.context().invocation.library), pool_(site.threads()) {
+}
+
+const Unit &Callee::findUnit(const RowShape *shape) {
+  if (!unit_ || !library_.findMisfit(*unit_, inputs_, shape).empty()) {
+    Settings call = settings_["call"];
+    call.set("name", site_.variables().expandFully(call["name"].text(), "the file name"));
+    unit_ = library_.find(std::move(call), inputs_, shape);
+    enterFolderOf(library_.relocate(unit_->link()["file"].text()), unit_->plan->isJob(), inputs_);
+  }
+  return *unit_;
+}
+
+Result Callee::run(const Result &previous, const RowSlice *row, const std::vector<std::string> &arguments) {
+  const Context &outer = site_.context();
+  constexpr int deepest = 100;
+  if (outer.invocation.depth >= deepest)
+    throw Error("jobs and executors run one another more than ", deepest, " deep");
+  passParameters(settings_, site_.variables(), job_, row, inputs_);
+  const Unit &unit = findUnit(previous.rowCount() > 0 || !unit_ ? previous.shape() : nullptr);
+
+  Invocation invocation{.inputs = &inputs_,
+                        .arguments = &arguments,
+                        .previous = &previous,
+                        .library = &library_,
+                        .job = job_,
+                        .depth = outer.invocation.depth + 1};
+  Context context{outer.options, pool_, outer.memory, invocation};
+  constexpr std::chrono::microseconds brief(500);
+  const auto start = std::chrono::steady_clock::now();
+  pool_.workAloneUntil(wasBrief_ ? start + brief : start);
+  execute(unit, context);
+  wasBrief_ = std::chrono::steady_clock::now() - start < brief;
+  return std::move(invocation.result);
+}
+
+} // namespace ktrc::rt

@@ -1,0 +1,45 @@
+// A file that an entry or an executor runs, perhaps once for each of many rows. Its settings:
+//
+//   call           {name, base, extension}: the name, with variables, and the folder in which to look for it
+//   parameters     a list of {name, value, field}
+//   prefers_field  whether a field's value comes before a fixed one
+//   inherits       whether the caller's variables stand in for parameters that are not given
+//   from_job       the JOB entry's rule: only the calling job's parameters do so, and no undeclared one is set
+#pragma once
+
+#include "runtime/engine/site.h"
+#include "runtime/engine/thread_pool.h"
+#include "runtime/job/library.h"
+
+namespace ktrc::rt {
+
+class Job;
+
+/// The inputs of a called file. `row` may be null. The compiler uses these two as well.
+void passParameters(const Settings &callee, const Variables &caller, const Job *job, const RowSlice *row,
+                    Inputs &inputs);
+void enterFolderOf(const std::string &file, bool isJob, Inputs &inputs);
+
+class Callee {
+public:
+  /// `job` is the one that the file's variables go up to.
+  Callee(const Settings &settings, const Site &site, Job *job);
+
+  /// A file that cannot be found or compiled is an Error. A run that fails is not.
+  Result run(const Result &previous, const RowSlice *row, const std::vector<std::string> &arguments);
+
+private:
+  const Unit &findUnit(const RowShape *shape);
+
+  const Settings &settings_;
+  const Site &site_;
+  Job *job_;
+  Library &library_;
+  /// The caller's pool is busy with the caller.
+  ThreadPool pool_;
+  Inputs inputs_;
+  std::optional<Unit> unit_;
+  bool wasBrief_ = false;
+};
+
+} // namespace ktrc::rt

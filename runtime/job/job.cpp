@@ -1,0 +1,52 @@
+#include "runtime/job/job.h"
+
+#include "runtime/base/files.h"
+#include "runtime/base/properties.h"
+
+namespace ktrc::rt {
+
+Job::Job(const Inputs &inputs, const Settings &scope, Job *parent)
+    : parent_(parent), variables_(std::make_shared<Inputs>(NameValues(), Variables(inputs, nullptr, scope).all())) {
+  for (const std::string &name : scope["define"].keys())
+    if (scope["define"][name]["from"].text() == "parameter")
+      parameters_[name] = variables_->properties.at(name);
+}
+
+std::shared_ptr<const Inputs> Job::variables() const {
+  const std::lock_guard lock(mutex_);
+  return variables_;
+}
+
+void Job::setVariable(Job *job, int reach, const std::string &name, const std::optional<std::string> &value) {
+  for (int level = 0; level < reach || (reach == everyJob && job); ++level, job = job->parent_) {
+    if (!job)
+      throw Error("cannot set the variable ", quote(name), " in the ", level == 0 ? "parent" : "grandparent",
+                  " job, as there is none");
+    const std::lock_guard lock(job->mutex_);
+    auto changed = std::make_shared<Inputs>(*job->variables_);
+    if (value)
+      changed->properties[name] = *value;
+    else
+      changed->properties.erase(name);
+    job->variables_ = std::move(changed);
+  }
+}
+
+void assignVariables(const Settings &settings, Job &job) {
+  // Each assignment sees those before it.
+  const auto expand = [&](const std::string &text) { return Variables(*job.variables()).expand(text); };
+  const auto assign = [&](const std::string &name, const std::optional<std::string> &value, const Settings &reach) {
+    const bool expands = settings["expands"].flag();
+    Job::setVariable(&job, static_cast<int>(reach.integer()), expands ? expand(name) : name,
+                     value && expands ? expand(*value) : value);
+  };
+  if (const std::string file = expand(settings["file"].text()); !file.empty())
+    for (const auto &[name, value] : parseProperties(readFile(localPath(file))))
+      assign(name, value, settings["file_reach"]);
+  for (const Settings &variable : settings["variables"].items()) {
+    const Settings &value = variable["value"];
+    assign(variable["name"].text(), value.isMissing() ? std::nullopt : std::optional(value.text()), variable["reach"]);
+  }
+}
+
+} // namespace ktrc::rt

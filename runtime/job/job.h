@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/base/variables.h"
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace ktrc::rt {
+
+/// The state that the entries of one running job share. Parallel branches may use it at once.
+class Job {
+public:
+  /// `scope` describes the job's own variables.
+  Job(const Inputs &inputs, const Settings &scope, Job *parent);
+
+  /// The variables as they are now. An entry keeps those with which it started.
+  std::shared_ptr<const Inputs> variables() const;
+  /// The declared parameters, with the values that they had at the start.
+  const NameValues &parameters() const { return parameters_; }
+
+  /// `setVariable`'s reach for the root job and all below it.
+  static constexpr int everyJob = 0;
+  /// Sets a variable, or without a value removes it, in `reach` jobs from this one up. Too few jobs is an Error.
+  static void setVariable(Job *innermost, int reach, const std::string &name, const std::optional<std::string> &value);
+
+  /// No further entry of this job starts.
+  void stop() { isStopped_ = true; }
+  bool isStopped() const { return isStopped_ || (parent_ && parent_->isStopped()); }
+  Job *parent() const { return parent_; }
+
+private:
+  Job *const parent_;
+  NameValues parameters_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Inputs> variables_;
+  std::atomic<bool> isStopped_ = false;
+};
+
+/// Carries out the Set variables entry, whose settings are {expands, file, file_reach, variables: [{name, value,
+/// reach}]}. The compiler does so too, to learn which files a job will run.
+void assignVariables(const Settings &settings, Job &job);
+
+} // namespace ktrc::rt
