@@ -7,6 +7,14 @@ function javaClass(constructor, methods, statics, parent) {
   return define(constructor, statics);
 }
 function required(result, problem) { return result === null ? fail(problem) : result; }
+function notNull(value) { return required(value, 'an argument of a Java method is null'); }
+// Makes the methods fail on a null, as Java's do, where JavaScript would take it for the text "null".
+function refuseNulls(owner, names) {
+  each(names, function(name) {
+    var method = owner[name];
+    owner[name] = function(a, b) { return notNull(a), notNull(b), method.apply(this, arguments); };
+  });
+}
 function isText(value) { return typeof value === 'string' || value instanceof String; }
 function toBytes(data) { return new Int8Array(data); }
 function javaText(value) { return typeof value === 'number' ? native.doubleText(value) : String(value); }
@@ -20,7 +28,7 @@ function javaString(text) {
 }
 function JavaString(value, charset) {
   if (value instanceof Int8Array) return javaString(native.decode(value, charset || 'UTF-8'));
-  return javaString(arguments.length ? String(value) : '');
+  return javaString(arguments.length ? String(notNull(value)) : '');
 }
 function cut(text, begin, end) {
   if (!(begin >= 0 && begin <= end && end <= text.length))
@@ -87,9 +95,13 @@ javaClass(JavaString, {
   hashCode: function() { return native.hash(this.$text); }
 },
           {valueOf: function(value) { return javaString(javaText(value)); }, format: formatText}, String.prototype);
+refuseNulls(JavaString.prototype, 'compareTo compareToIgnoreCase contains startsWith endsWith indexOf lastIndexOf ' +
+                                      'concat replace replaceAll replaceFirst matches split');
 Duktape.fin(JavaString.prototype, native.forgetString);
 
-function StringBuilder(start) { this.$text = start === undefined || typeof start === 'number' ? '' : String(start); }
+function StringBuilder(start) {
+  this.$text = start === undefined || typeof start === 'number' ? '' : String(notNull(start));
+}
 function splice(builder, begin, end, text) {
   var old = builder.$text;
   cut(old, +begin, Math.min(end, old.length));
@@ -105,7 +117,7 @@ javaClass(StringBuilder, {
   substring: JavaString.prototype.substring,
   append: function(value) { return this.$text += javaText(value), this; },
   insert: function(at, value) { return splice(this, at, at, javaText(value)); },
-  replace: function(begin, end, text) { return splice(this, begin, end, text); },
+  replace: function(begin, end, text) { return splice(this, begin, end, notNull(text)); },
   'delete': function(begin, end) { return splice(this, begin, end, ''); },
   deleteCharAt: function(at) { return this.charAt(at), splice(this, at, at + 1, ''); },
   setLength: function(size) { this.$text = (this.$text + repeat('\0', size - this.$text.length)).slice(0, size); },
@@ -119,12 +131,16 @@ var boxes = define({}, {
   doubleValue: function() { return +this; },
   floatValue: function() { return toFloat(this); },
   longValue: function() { return truncate(exactly(this)); },
-  intValue: function() { return +native.bigRemainder(native.bigSetScale(this.$text, 0, RoundingMode.DOWN), '4294967296') | 0; },
+  intValue: function() {
+    return native.bigRemainder(native.bigSetScale(this.$text, 0, RoundingMode.DOWN), '4294967296') | 0;
+  },
   equals: function(other) { return isBox(other) ? this.$text === other.$text : +this === other; },
   compareTo: function(other) { return native.bigCompare(this.$text, String(other)); }
 });
 // As in Rhino 1.7R3, `+` joins their texts, and other operators take their numbers.
-Object.defineProperty(boxes, Symbol.toPrimitive, {value: function(hint) { return hint === 'number' ? this.valueOf() : this.$text; }});
+Object.defineProperty(boxes, Symbol.toPrimitive, {
+  value: function(hint) { return hint === 'number' ? this.valueOf() : this.$text; }
+});
 function toFloat(value) { return new Float32Array([+value])[0]; }
 function isBox(value) { return boxes.isPrototypeOf(value); }
 function box(Class, text) {
@@ -177,7 +193,9 @@ function parseDouble(text) { return required(native.parseDouble(String(text)), "
 function Double(value) { return box(Double, native.doubleText(isText(value) ? parseDouble(value) : +value)); }
 function isInfinite(value) { return Math.abs(value) === Infinity; }
 // NaN is the largest, and 0 is above -0.
-function compareDoubles(a, b) { return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : (a > b) - (a < b) || (1 / a > 1 / b) - (1 / a < 1 / b); }
+function compareDoubles(a, b) {
+  return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : (a > b) - (a < b) || (1 / a > 1 / b) - (1 / a < 1 / b);
+}
 javaClass(Double, {
   $class: 'Double',
   isNaN: function() { return isNaN(this); },
@@ -218,8 +236,11 @@ each('isDigit isLetter isWhitespace toUpperCase toLowerCase', function(name) {
 
 function parseBoolean(value) { return String(value).toLowerCase() === 'true'; }
 function JavaBoolean(value) { return Object.setPrototypeOf(new Boolean(parseBoolean(value)), JavaBoolean.prototype); }
-javaClass(JavaBoolean, {booleanValue: Boolean.prototype.valueOf}, {valueOf: JavaBoolean, parseBoolean: parseBoolean, toString: function(value) { return javaString(String(parseBoolean(value))); }},
-          Boolean.prototype);
+javaClass(JavaBoolean, {booleanValue: Boolean.prototype.valueOf}, {
+  valueOf: JavaBoolean,
+  parseBoolean: parseBoolean,
+  toString: function(value) { return javaString(String(parseBoolean(value))); }
+}, Boolean.prototype);
 define(JavaBoolean, {TRUE: JavaBoolean(true), FALSE: JavaBoolean(false)});
 
 function BigDecimal(value, context) {
@@ -379,7 +400,9 @@ function editMask(format, edit) {
     return whole === undefined ? all : edit(whole, zeros.length, zeros.length + others.length);
   });
 }
-function numberMask(whole, least, most) { return whole + (most > 0 ? '.' : '') + repeat('0', least) + repeat('#', most - least); }
+function numberMask(whole, least, most) {
+  return whole + (most > 0 ? '.' : '') + repeat('0', least) + repeat('#', most - least);
+}
 // A mask rounds a half to even, so any other mode is applied before it.
 function roundedFor(format, value) {
   var mode = format.$mode, decimals;
@@ -456,7 +479,7 @@ var packages = {
       DecimalFormat: DecimalFormat,
       DecimalFormatSymbols: DecimalFormatSymbols,
       Normalizer: {
-        normalize: function(text, form) { return javaString(native.normalize(text, form)); },
+        normalize: function(text, form) { return javaString(native.normalize(notNull(text), form)); },
         Form: {NFC: 'NFC', NFD: 'NFD', NFKC: 'NFKC', NFKD: 'NFKD'}
       }
     },

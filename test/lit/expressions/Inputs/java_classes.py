@@ -36,32 +36,45 @@ def cases(test, language):
 
 
 def expressions(codes):
+    lines = [f'k == {k} ? "" + ({escape(code)}) : r' for k, code in enumerate(codes)]
     return "<type>Janino</type>" + "".join(
-        f"<formula><field_name>r{index}</field_name><value_type>String</value_type>"
-        f'<formula_string>"" + ({escape(code)})</formula_string></formula>' for index, code in enumerate(codes))
+        f"<formula><field_name>r</field_name><replace_field>r</replace_field><formula_string>{line}</formula_string>"
+        "</formula>" for line in lines)
 
 
 def script(codes):
     lines = [f"{name} = {qualified(made)};" for name, (_, _, made) in FIELDS.items()]
-    lines += [f'var r{index} = "" + ({code});' for index, code in enumerate(codes)]
-    fields = "".join(f"<field><name>r{index}</name><type>String</type></field>" for index in range(len(codes)))
+    lines += [f'if (k == {k}) r = "" + ({code});' for k, code in enumerate(codes)]
     text = escape("\n".join(lines))
-    return (f"<type>ScriptValueMod</type><compatible>N</compatible><fields>{fields}</fields><jsScripts><jsScript>"
+    return ("<type>ScriptValueMod</type><compatible>N</compatible>"
+            "<fields><field><name>r</name><type>String</type><replace>Y</replace></field></fields><jsScripts><jsScript>"
             f"<jsScript_type>0</jsScript_type><jsScript_script>{text}</jsScript_script></jsScript></jsScripts>")
+
+
+def transformation(codes, language):
+    """Row k computes case k into the field r. A row that fails goes down an error hop."""
+    kinds = {"k": "Integer", "r": "String"} | {name: kind for name, (kind, _, _) in FIELDS.items()}
+    fields = "".join(f"<field><name>{name}</name><type>{kind}</type></field>" for name, kind in kinds.items())
+    items = "".join(f"<item>{text}</item>" for _, text, _ in FIELDS.values())
+    lines = "".join(f"<line><item>{k}</item><item/>{items}</line>" for k in range(len(codes)))
+    hops = "".join(f"<hop><from>{source}</from><to>{target}</to><enabled>Y</enabled></hop>"
+                   for source, target in [("in", "cases"), ("cases", "out"), ("cases", "failed")])
+    return f"""<transformation><order>{hops}</order>
+<step><name>in</name><type>DataGrid</type><fields>{fields}</fields><data>{lines}</data></step>
+<step><name>cases</name>{(expressions if language == "JAVA" else script)(codes)}</step>
+<step><name>out</name><type>Dummy</type></step><step><name>failed</name><type>Dummy</type></step>
+<step_error_handling><error><source_step>cases</source_step><target_step>failed</target_step>
+<is_enabled>Y</is_enabled></error></step_error_handling></transformation>"""
 
 
 def main(test, language, tap=None):
     codes, expected = zip(*cases(test, language))
-    if tap:
-        row = json.loads(pathlib.Path(tap).read_text().split("\n")[1])[len(FIELDS):]
-        wrong = [f"{code} gives {got!r}, not {want!r}"
-                 for code, want, got in zip(codes, expected, row, strict=True) if got != want]
-        sys.exit("\n".join(wrong) or 0)
-    fields = "".join(f"<field><name>{name}</name><type>{kind}</type></field>" for name, (kind, _, _) in FIELDS.items())
-    items = "".join(f"<item>{text}</item>" for _, text, _ in FIELDS.values())
-    print(f"""<transformation><order><hop><from>in</from><to>out</to><enabled>Y</enabled></hop></order>
-<step><name>in</name><type>DataGrid</type><fields>{fields}</fields><data><line>{items}</line></data></step>
-<step><name>out</name>{(expressions if language == "JAVA" else script)(codes)}</step></transformation>""")
+    if not tap:
+        return print(transformation(codes, language))
+    results = {row[0]: row[1] for row in map(json.loads, pathlib.Path(tap).read_text().split("\n")[1:-1])}
+    wrong = [f"{code} gives {results.get(k, 'fails')!r}, not {want!r}"
+             for k, (code, want) in enumerate(zip(codes, expected)) if results.get(k, "fails") != want]
+    sys.exit("\n".join(wrong) or 0)
 
 
 if __name__ == "__main__":
