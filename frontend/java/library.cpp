@@ -118,6 +118,13 @@ Value callStatic(const SourceText &source, std::string_view owner, std::string_v
     return {String, format(source, pattern == 0 ? "" : in.constant(0, "a locale"), in.constant(pattern, "a format"),
                            rest.size() == 1 && rest[0].kind == Objects ? rest[0].items : rest)};
   }
+  if (owner == "String" && name == "join" && arguments.size() > 1 &&
+      std::ranges::all_of(arguments, [](const Value &value) { return value.kind == String; })) {
+    std::vector<ExprPtr> pieces = {textOf(source, arguments[1])};
+    for (const Value &value : std::span(arguments).subspan(2))
+      pieces.insert(pieces.end(), {as(String, arguments[0]), textOf(source, value)});
+    return {String, ir::concat(std::move(pieces))};
+  }
   const std::optional<Value> type = typeNamed(owner);
   const bool boxes = name == "new" && type && type->kind <= Double;
   if (std::optional<Value> result = invoke(source, rt::cat(owner, ".", boxes ? "valueOf" : name), arguments))
@@ -156,6 +163,7 @@ Value staticField(const SourceText &source, std::string_view owner, std::string_
     for (const char *form : {"NFC", "NFD", "NFKC", "NFKD"})
       all.insert({rt::cat("Normalizer.Form.", form), {NormalizerForm, ir::string(form)}});
     for (const auto &[constant, locale] : {std::pair{"ENGLISH", "en"},
+                                           {"ROOT", "en"},
                                            {"US", "en_US"},
                                            {"UK", "en_GB"},
                                            {"CANADA", "en_CA"},

@@ -25,6 +25,17 @@ constexpr auto magnitude = [](In in) {
   });
 };
 
+/// A remainder with the sign of the divisor.
+constexpr auto floorModulo = [](In in) {
+  return ir::with(in[1], [&](const ExprPtr &divisor) {
+    return ir::with(call("remainder_integer", {in[0], divisor}), [&](const ExprPtr &rest) {
+      const ExprPtr signsDiffer =
+          ir::logicalAnd(call("integer_to_boolean", {rest}), call("is_less", {call("long_xor", {rest, divisor})}));
+      return ir::ifElse(signsDiffer, call("wrapping_add", {rest, divisor}), rest);
+    });
+  });
+};
+
 template <Kind Of>
 constexpr auto parsedWhole = [](In in) {
   return ir::with(call(in.arguments.size() > 1 ? "long_of_text" : "parse_java_integer", in.arguments),
@@ -78,6 +89,8 @@ std::vector<Method> numberMethods() {
       {"Math.min", {Double, Double}, Double, "double_min"},
       {"Math.round", {Float}, Int, [](In in) { return as(Int, {Double, call("double_round", {in[0]})}); }},
       {"Math.round", {Double}, Long, [](In in) { return as(Long, {Double, call("double_round", {in[0]})}); }},
+      {"Math.floorMod", {Int, Int}, Int, floorModulo},
+      {"Math.floorMod", {Long, Long}, Long, floorModulo},
       {"Math.floor", {Double}, Double, "floor_number"},
       {"Math.ceil", {Double}, Double, "ceiling_number"},
       {"Math.rint", {Double}, Double, "double_rint"},

@@ -21,6 +21,21 @@ constexpr auto inserted = [](In in) {
   return ir::with(in[1], [&](const ExprPtr &at) { return call("builder_replace", {in[0], at, at, in.text(2)}); });
 };
 
+/// The receiver, if the locale has no rules of its own for case.
+ExprPtr inPlainLocale(In in) {
+  const std::string &locale = in.constant(1, "a locale");
+  if (locale.starts_with("tr") || locale.starts_with("az") || locale.starts_with("lt"))
+    in.source.notSupported(rt::cat("changing case in the locale ", locale));
+  return in[0];
+}
+
+constexpr auto startsAt = [](In in) {
+  return ir::with(in[2], [&](const ExprPtr &at) {
+    return ir::logicalAnd(ir::logicalNot(call("is_less", {at})),
+                          equals(in.source, Int, call("string_index_of", {in[0], in[1], at}), at));
+  });
+};
+
 /// The text that a regular expression matches, if it can match only that.
 std::optional<std::string> plainText(std::string_view pattern) {
   std::string text;
@@ -56,6 +71,8 @@ std::vector<Method> stringMethods() {
       {"trim", {String}, String, "string_trim"},
       {"toUpperCase", {String}, String, "upper_case"},
       {"toLowerCase", {String}, String, "lower_case"},
+      {"toUpperCase", {String, Locale}, String, [](In in) { return call("upper_case", {inPlainLocale(in)}); }},
+      {"toLowerCase", {String, Locale}, String, [](In in) { return call("lower_case", {inPlainLocale(in)}); }},
       {"charAt", {String, Int}, Char, "string_char_at"},
       {"substring", {String, Int, Int}, String, "string_substring"},
       {"substring",
@@ -69,6 +86,7 @@ std::vector<Method> stringMethods() {
       {"concat", {String, String}, String, [](In in) { return ir::concat(in.arguments); }},
       {"contains", {String, String}, Boolean, "contains"},
       {"startsWith", {String, String}, Boolean, "starts_with"},
+      {"startsWith", {String, String, Int}, Boolean, startsAt},
       {"endsWith", {String, String}, Boolean, "ends_with"},
       {"indexOf", {String, String}, Int, indexOf},
       {"indexOf", {String, Char}, Int, indexOf},

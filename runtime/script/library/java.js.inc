@@ -58,6 +58,13 @@ function formatText() {
     return native.format(conversion, classOf(value), javaText(value), locale);
   }));
 }
+function joinTexts(delimiter, list) {
+  var parts = Array.isArray(list) ? list : Array.prototype.slice.call(arguments, 1);
+  return javaString(parts.map(String).join(notNull(delimiter)));
+}
+function inPlainLocale(string, locale) {
+  return /^(tr|az|lt)/.test(locale) ? notSupported('changing case in the locale ' + locale) : string.$text;
+}
 function ownText() { return this.$text; }
 // A conversion to a primitive passes over this `toString`, as it gives an object, and takes `valueOf`.
 function asJavaString() { return javaString(this.valueOf()); }
@@ -73,7 +80,7 @@ javaClass(JavaString, {
   compareTo: function(other) { return native.compare(this.$text, String(other)); },
   compareToIgnoreCase: function(other) { return native.compare(native.fold(this.$text), native.fold(other)); },
   contains: function(part) { return this.$text.indexOf(part) >= 0; },
-  startsWith: function(part, at) { return this.$text.substr(at || 0, String(part).length) === String(part); },
+  startsWith: function(part, at) { return !(at < 0) && this.$text.indexOf(part, at) === (+at || 0); },
   endsWith: function(part) { return String(part) === '' || this.$text.slice(-String(part).length) === String(part); },
   indexOf: function(part, from) { return this.$text.indexOf(textOrChar(part), from); },
   lastIndexOf: function(part, from) { return from < 0 ? -1 : this.$text.lastIndexOf(textOrChar(part), from); },
@@ -81,8 +88,8 @@ javaClass(JavaString, {
       begin, end) { return javaString(cut(this.$text, +begin, end === undefined ? this.$text.length : +end)); },
   concat: function(other) { return javaString(this.$text + other); },
   trim: function() { return javaString(this.$text.replace(/^[\x00- ]+|[\x00- ]+$/g, '')); },
-  toUpperCase: function() { return javaString(native.upper(this.$text)); },
-  toLowerCase: function() { return javaString(native.lower(this.$text)); },
+  toUpperCase: function(locale) { return javaString(native.upper(inPlainLocale(this, locale))); },
+  toLowerCase: function(locale) { return javaString(native.lower(inPlainLocale(this, locale))); },
   replace: function(sought, by) {
     if (sought instanceof RegExp) return this.$text.replace(sought, by);
     return javaString(replaceEach(this.$text, textOrChar(sought), textOrChar(by)));
@@ -94,7 +101,8 @@ javaClass(JavaString, {
   getBytes: function(charset) { return native.encode(this.$text, charset || 'UTF-8'); },
   hashCode: function() { return native.hash(this.$text); }
 },
-          {valueOf: function(value) { return javaString(javaText(value)); }, format: formatText}, String.prototype);
+          {valueOf: function(value) { return javaString(javaText(value)); }, format: formatText, join: joinTexts},
+          String.prototype);
 refuseNulls(JavaString.prototype, 'compareTo compareToIgnoreCase contains startsWith endsWith indexOf lastIndexOf ' +
                                       'concat replace replaceAll replaceFirst matches split');
 Duktape.fin(JavaString.prototype, native.forgetString);
@@ -306,6 +314,7 @@ define(JavaMath, {
   sinh: native.sinh,
   cosh: native.cosh,
   tanh: native.tanh,
+  floorMod: function(a, b) { return +b === 0 ? fail('cannot divide ' + a + ' by zero') : (a % b + +b) % b; },
   toRadians: function(degrees) { return degrees / 180 * Math.PI; },
   toDegrees: function(radians) { return radians * 180 / Math.PI; }
 });
@@ -348,6 +357,7 @@ function Locale(language, country) {
 javaClass(Locale, {toString: ownText},
           {getDefault: function() { return new Locale(step.locale.slice(0, 2), step.locale.slice(3)); }});
 var LOCALE_CONSTANTS = {
+  ROOT: 'en',
   ENGLISH: 'en',
   US: 'en_US',
   UK: 'en_GB',
