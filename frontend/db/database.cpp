@@ -1,9 +1,11 @@
 #include "frontend/db/database.h"
 
 #include "frontend/db/connection_settings.h"
+#include "frontend/db/rehearsal.h"
 #include "frontend/db/secrets.h"
 #include "frontend/lowering.h"
 #include "frontend/values/convert.h"
+#include "frontend/values/dates.h"
 #include "runtime/base/missing_input.h"
 #include "runtime/value/big_number.h"
 
@@ -45,18 +47,6 @@ static Settings readSnapshot(Compilation &compilation, const std::string &path) 
   }
 }
 
-/// Whether a statement only defines what a query could read.
-static bool isDefinition(const std::vector<std::string> &words) {
-  const auto isAmong = [&](size_t at, std::initializer_list<std::string_view> options) {
-    return at < words.size() && std::ranges::count(options, words[at]) > 0;
-  };
-  size_t kind = 1;
-  while (isAmong(kind, {"or", "replace", "temp", "temporary", "unlogged", "materialized"}))
-    ++kind;
-  return isAmong(0, {"create", "alter", "drop"}) &&
-         isAmong(kind, {"table", "view", "schema", "type", "domain", "sequence", "function", "extension"});
-}
-
 /// The definitions among the SQL that runs before any step reads, on a connection of this name.
 static std::vector<std::string> definitionsAtStart(const Lowering &lowering, const Database &database) {
   std::vector<std::string> result;
@@ -69,28 +59,11 @@ static std::vector<std::string> definitionsAtStart(const Lowering &lowering, con
     const std::string &script = node.xml["sql"].text();
     for (const std::string &statement : database.dialect().statements(
              node.xml["replace_variables"].flag() ? lowering.variables.expand(script) : script))
-      if (isDefinition(database.dialect().words(statement)))
+      if (const std::string verb = database.dialect().verb(statement);
+          verb == "create" || verb == "alter" || verb == "drop")
         result.push_back(statement);
   }
   return result;
-}
-
-/// Makes the definitions, without their rows, in a transaction that is never committed. One that is refused will be
-/// refused in the run too, which reports it.
-static void rehearse(db::Connection &connection, const std::vector<std::string> &definitions) {
-  const auto isRefused = [&](const std::string &sql) {
-    connection.begin();
-    return connection.attempt([&] { connection.execute(sql); }).has_value();
-  };
-  for (const std::string &statement : definitions) {
-    if (connection.dialect.product != db::Product::MySql) {
-      if (isRefused(statement + " WITH NO DATA"))
-        isRefused(statement);
-    } else if (const auto words = connection.dialect.words(statement); words[0] == "create" && words[1] == "table") {
-      // MySQL commits every definition but that of a temporary table.
-      isRefused("CREATE TEMPORARY" + statement.substr(std::string_view("CREATE").size()));
-    }
-  }
 }
 
 db::Columns Database::describe(const std::string &sql, const std::vector<Type> &parameters, Xml where,
@@ -109,9 +82,11 @@ db::Columns Database::describe(const std::string &sql, const std::vector<Type> &
   const Unrecorded unrecorded(compilation);
   try {
     const std::unique_ptr<db::Connection> connection =
-        db::Connection::open(Settings(settings_).set("describes", true), step_.variables());
-    rehearse(*connection, definitionsAtStart(step_.lowering(), *this));
+        db::Connection::open(Settings(settings_).set("describes", true).set("on_connect", ""), step_.variables());
+    std::vector<std::string> statements = dialect_.statements(step_.variables().expand(settings_["on_connect"].text()));
+    std::ranges::move(definitionsAtStart(step_.lowering(), *this), std::back_inserter(statements));
     const std::string query = expands ? step_.variables().expand(sql) : sql;
+    rehearse(*connection, statements, query);
     db::Columns columns = connection->prepare(query, parameters)->columns();
     compilation.isReusable = false;
     Settings &snapshot = compilation.described[path];
@@ -139,7 +114,7 @@ ExprPtr Database::parameter(const Column &column) const {
       return ir::ifElse(ir::isNull(flag), ir::null(Type::String), ir::ifElse(flag, ir::string("Y"), ir::string("N")));
     });
   if (column.type == Type::Date && column.format.precision == 1)
-    step_.notSupported(step_.xml(), cat("sending the Date ", rt::quote(column.name), ", whose precision is 1,"));
+    return ir::call("remove_time", {value, timeZone()});
   return value;
 }
 

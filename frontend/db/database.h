@@ -20,7 +20,7 @@ public:
   std::string table(Xml schema, Xml name) const;
 
   /// A query's columns, from the snapshot beside the file or else from the database, which runs nothing. Give them to
-  /// the operator with rt::db::toSettings, for rt::db::checkColumns. A query that is refused is an error at `where`.
+  /// the operator with rt::db::toSettings, for Statement::expect. A query that is refused is an error at `where`.
   /// With `expands`, the query has variables, which are not bound: the run may give them other values.
   rt::db::Columns describe(const std::string &sql, const std::vector<Type> &parameters, Xml where,
                            bool expands = false) const;

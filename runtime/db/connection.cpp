@@ -1,5 +1,4 @@
 #include "runtime/db/drivers/driver.h"
-#include "runtime/db/session.h"
 
 #include <algorithm>
 
@@ -28,8 +27,11 @@ Columns columnsFrom(const Settings &settings) {
   return columns;
 }
 
-void checkColumns(const Columns &actual, const Settings &compiled) {
-  const Columns expected = columnsFrom(compiled);
+void Statement::expect(const Settings &compiled) {
+  const Columns &actual = columns_, expected = columnsFrom(compiled);
+  for (const size_t index : untyped_)
+    if (index < expected.size() && expected[index].name == actual[index].name)
+      columns_[index] = expected[index];
   const auto [found, wanted] = std::ranges::mismatch(actual, expected);
   if (found == actual.end() && wanted == expected.end())
     return;
@@ -82,51 +84,6 @@ void Connection::commit() {
 void Connection::rollback() {
   if (inTransaction())
     execute("ROLLBACK");
-}
-
-struct Session::Link {
-  std::unique_ptr<Connection> connection;
-  std::recursive_mutex mutex;
-  /// The sessions that have yet to succeed.
-  int pending = 0;
-};
-
-Session::Session(const Settings &connection, const Site &site) : isShared_(connection["shared"].flag()) {
-  if (!isShared_) {
-    link_ = std::make_shared<Link>(Connection::open(connection, site.variables()));
-    return;
-  }
-  // One thread makes all the operators of a run, which shares the connections of any run that it is a part of.
-  static thread_local std::map<std::string, std::weak_ptr<Link>> links;
-  std::weak_ptr<Link> &known = links[site.variables().expand(connection.print())];
-  if (!(link_ = known.lock())) {
-    known = link_ = std::make_shared<Link>(Connection::open(connection, site.variables()));
-    link_->connection->begin();
-  }
-  ++link_->pending;
-}
-
-Session::~Session() = default;
-
-Connection *Session::operator->() const { return link_->connection.get(); }
-
-std::unique_lock<std::recursive_mutex> Session::lock() const { return std::unique_lock(link_->mutex); }
-
-void Session::commit() {
-  if (!isShared_)
-    link_->connection->commit();
-}
-
-void Session::succeed() {
-  if (!isShared_ || --link_->pending == 0)
-    link_->connection->commit();
-}
-
-void Session::fail() noexcept {
-  try {
-    link_->connection->rollback();
-  } catch (const Error &) { // NOLINT(bugprone-empty-catch): closing the connection rolls back too.
-  }
 }
 
 } // namespace ktrc::rt::db

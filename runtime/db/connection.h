@@ -33,8 +33,6 @@ using Columns = std::vector<Column>;
 
 Settings toSettings(const Columns &columns);
 Columns columnsFrom(const Settings &settings);
-/// Throws an Error that names the difference, unless the columns are those that the program was compiled for.
-void checkColumns(const Columns &actual, const Settings &compiled);
 
 /// Rows of Values, which own their text.
 struct Result {
@@ -80,6 +78,9 @@ public:
   virtual ~Statement() = default;
   /// Empty unless it gives rows.
   const Columns &columns() const { return columns_; }
+  /// Throws an Error that names the difference, unless the columns are those that the program was compiled for. One
+  /// whose type the database cannot tell is read as it was compiled.
+  void expect(const Settings &compiled);
 
   /// Executes it for each row of parameters in turn, where possible without a round trip for each, and replaces the
   /// contents of `out`. After a Refusal, `out.executions` has those before the row refused. Call it inside a
@@ -97,6 +98,8 @@ public:
 
 protected:
   Columns columns_;
+  /// The indexes of the columns whose type is a guess.
+  std::vector<size_t> untyped_;
 };
 
 /// Inserts rows in bulk, with the same outcome as one INSERT for each.
@@ -131,6 +134,16 @@ public:
                                        std::span<const Type> /*types*/) {
     return nullptr;
   }
+
+  /// Whether rows of the table that differ in the `keys` may be looked up and written in any order: nothing reacts to a
+  /// write, a key's column tells apart whatever values of its type differ, and no `updated` column is unique. The names
+  /// are quoted already.
+  virtual bool isolatesKeys(const std::string & /*table*/, const Columns & /*keys*/,
+                            const std::vector<std::string> & /*updated*/) {
+    return false;
+  }
+  /// Whether it is waiting for a lock, for a database that has no server to ask. Any thread may call it at any time.
+  virtual bool isLockedOut() const { return false; }
 
   // `begin` does nothing inside a transaction, and the other two nothing outside one.
   void begin();

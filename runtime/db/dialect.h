@@ -31,6 +31,8 @@ public:
   std::vector<std::string> statements(std::string_view script) const;
   /// The offset of each `?` outside quotes and comments.
   std::vector<size_t> placeholders(std::string_view sql) const;
+  /// The text with spaces in place of comments, and apostrophes in place of quotations.
+  std::string blankOpaque(std::string_view sql) const;
   /// The words outside quotes and comments, in lower case.
   std::vector<std::string> words(std::string_view sql) const;
   /// The first of them, or "".
@@ -45,8 +47,6 @@ private:
   char quoteMark() const { return product == Product::MySql ? '`' : '"'; }
   /// The end of the quotation or comment that starts at `at`, or else `at`.
   size_t skipOpaque(std::string_view sql, size_t at) const;
-  /// The text with spaces in place of comments, and apostrophes in place of quotations.
-  std::string blankOpaque(std::string_view sql) const;
 
   bool quotesAll_, forcesLower_, forcesUpper_, keepsReservedCase_;
   std::string preferredSchema_;

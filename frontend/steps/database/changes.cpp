@@ -71,9 +71,8 @@ public:
       columns.add(column(value["name"]));
       compared.push(argument(valueOf(step, fieldFor(value))).index);
     }
-    const Sql from = " FROM " + table_ + " WHERE " + where_;
-    query_ = columns.empty() ? "SELECT 1" + from + limit(1) : "SELECT " + columns + from;
-    settings.set("lookup", query_.settings()).set("compared", compared);
+    query_ = {columns.empty() ? "1" : columns, table_, where_, columns.empty() ? limit(1) : ""};
+    settings.set("lookup", query_.sql().settings()).set("compared", compared);
   }
 
   /// A key that is not found is a refusal.
@@ -94,11 +93,8 @@ public:
 
   /// Lets rows with different keys be looked up and written together, if the table turns out to allow it.
   void allowReadingAhead() {
-    if (database.dialect().product != rt::db::Product::PostgreSql)
-      return;
     std::vector<ExprPtr> identity;
-    std::vector<std::string> identifying;
-    std::string typeTests;
+    rt::db::Columns keys;
     for (const Xml key : lookup_.all("key")) {
       if (!identifiesRow(key))
         continue;
@@ -106,17 +102,19 @@ public:
       const bool isText = field.type == Type::String;
       const ExprPtr value = database.parameter(field);
       identity.push_back(equalityKey(step, isText ? ir::call("trim_end_spaces", {value}) : value));
-      identifying.push_back(key["field"].text());
-      typeTests +=
-          rt::cat(" AND pg_typeof((SELECT ", column(key["field"]), " FROM ", table_.text(), " LIMIT 0))::text",
-                  isText ? " IN ('text', 'character varying', 'character')" : " IN ('smallint', 'integer', 'bigint')");
+      keys.push_back({column(key["field"]), field.type});
     }
     if (identity.empty())
       return;
+    std::vector<std::string> updated;
+    for (const Xml value : updated_)
+      if (const std::string name = column(value["name"]); !std::ranges::count(keys, name, &rt::db::Column::name))
+        updated.push_back(name);
     settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
-        .set("isolated", plainTableQuery(identifying) + typeTests);
-    // The offset keeps the planner from scanning the whole table for each set.
-    addSetForm("lookup", queryForSet(query_ + " OFFSET 0"));
+        .set("isolated", Settings{{"table", table_.text()}, {"keys", rt::db::toSettings(keys)}, {"updated", updated}});
+    addSetForm("lookup", forSet(query_));
+    if (database.dialect().product != rt::db::Product::PostgreSql)
+      return;
     if (!inserted_.empty())
       addSetForm("insert", inserted_.insertSetInto(table_));
     if (!changed_.empty())
@@ -160,29 +158,9 @@ private:
     return (field.type == Type::Integer || field.type == Type::String) && (isWritten || settings["insert"].isMissing());
   }
 
-  /// Gives a row if nothing in the table reacts to a write, and if no update can free or take a unique value.
-  std::string plainTableQuery(const std::vector<std::string> &identifying) const {
-    const rt::db::Dialect &dialect = database.dialect();
-    std::string changing = "''";
-    for (const Xml value : updated_)
-      if (std::string name = value["name"].text(); !std::ranges::count(identifying, name)) {
-        std::erase(name, '"');
-        changing += ", lower(" + dialect.literal(name) + ")";
-      }
-    return rt::cat("SELECT 1 FROM pg_class c WHERE c.oid = to_regclass(", dialect.literal(table_.text()),
-                   ") AND relkind = 'r' AND NOT (relhasrules OR relhassubclass OR relrowsecurity)"
-                   " AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)"
-                   " AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid)"
-                   " AND NOT EXISTS (SELECT FROM pg_attribute a LEFT JOIN pg_collation l ON l.oid = attcollation"
-                   " WHERE attrelid = c.oid AND (attgenerated <> '' OR NOT collisdeterministic))"
-                   " AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND (indisunique OR indisexclusion)"
-                   " AND (indexprs IS NOT NULL OR indpred IS NOT NULL OR EXISTS (SELECT FROM pg_attribute"
-                   " WHERE attrelid = c.oid AND attnum = ANY (indkey) AND lower(attname) IN (",
-                   changing, "))))");
-  }
-
   Xml lookup_;
-  Sql table_, where_, query_;
+  Sql table_, where_;
+  Lookup query_;
   ColumnValues inserted_, changed_;
   std::vector<Xml> updated_;
   std::vector<std::string> keyFields_;

@@ -150,9 +150,9 @@ public:
     Sql columns = key;
     for (const Xml attribute : fields.all("field"))
       columns.add(column(attribute["lookup"]));
-    const Sql query = validVersion(columns);
+    const Sql query = validVersion(columns).sql();
     settings.set("caches", preloads_ || step["cache_size"].integer(-1) >= 0);
-    queriesSets = true;
+    setQuery = forSet(validVersion(columns));
     ExprPtr found;
     std::vector<Column> returned = runQuery(*this, "look_up_row", query, describe(query, step["table"]), found);
     reject();
@@ -184,7 +184,7 @@ public:
         "SELECT COUNT(*) FROM " + table + " WHERE " + sameMember_ + " AND " + from_ + " > " + dateArgument_;
     const std::string unknown = rt::cat(unknownKey_);
     allowInsert(inserted_);
-    settings.set("lookup", validVersion(selected_).settings())
+    settings.set("lookup", validVersion(selected_).sql().settings())
         .set("later_versions", later.settings())
         .set("close", closed_.update(table, matched).settings())
         .set("update", overwritten_.update(table, matched).settings())
@@ -226,14 +226,13 @@ private:
     return {field.name, type, field.format, valueAs(step, field, type)};
   }
 
-  Sql validVersion(const Sql &columns) const {
+  Lookup validVersion(const Sql &columns) const {
     Sql hasStarted = Sql(from_) + " <= " + dateArgument_, hasNotEnded = Sql(to_) + " > " + dateArgument_;
     if (preloads_ || startsAtNull() || startsAtField())
       hasStarted = "(" + hasStarted + " OR " + from_ + " IS NULL)";
     if (preloads_)
       hasNotEnded = "(" + hasNotEnded + " OR " + to_ + " IS NULL)";
-    return "SELECT " + columns + " FROM " + table + " WHERE " + sameMember_ + " AND " + hasStarted + " AND " +
-           hasNotEnded + limit(1);
+    return {columns, table, sameMember_ + " AND " + hasStarted + " AND " + hasNotEnded, limit(1)};
   }
 
   ExprPtr dayOfYear(const char *tag, int64_t otherwise, std::string_view rest) {

@@ -18,24 +18,24 @@ static Column asKey(const Step &step, Column field, Type type) {
 
 static Sql lookupQuery(RowCall &call, Xml lookup) {
   const Step &step = call.step;
-  const std::string from = " FROM " + call.database.table(lookup["schema"], lookup["table"]);
+  const std::string table = call.database.table(lookup["schema"], lookup["table"]);
   Sql keyColumns, returned;
   for (const Xml key : lookup.all("key"))
     keyColumns.add(call.column(key["field"]));
   for (const Xml value : lookup.all("value"))
     returned.add(call.column(value["name"]));
 
-  Sql query = "SELECT " + (returned.empty() ? "1 AS found" : returned) + from;
+  Lookup query{returned.empty() ? "1 AS found" : returned, table};
   const bool preloads = step["cache"].flag() && step["cache_load_all"].flag();
   if (!keyColumns.empty() || !preloads) {
     const rt::db::Columns keys =
-        keyColumns.empty() ? rt::db::Columns() : call.describe("SELECT " + keyColumns + from, lookup["table"]);
+        keyColumns.empty() ? rt::db::Columns() : call.describe(Lookup{keyColumns, table}.sql(), lookup["table"]);
     const auto adapt = [&](size_t key, const Column &field) { return asKey(step, field, keys[key].type); };
-    query = query + " WHERE " + call.condition(lookup, adapt);
+    query.condition = call.condition(lookup, adapt);
   }
   const std::string &order = lookup["orderby"].text();
   if (!order.empty())
-    query = query + " ORDER BY " + order + "\n";
+    query.tail = " ORDER BY " + order + "\n";
   // Users put more than an order there.
   const bool isLimited = order.find_first_of(";?") != order.npos ||
                          std::ranges::any_of(call.database.dialect().words(order), [](const std::string &word) {
@@ -44,10 +44,13 @@ static Sql lookupQuery(RowCall &call, Xml lookup) {
   // A preloaded cache gives the first match, whatever the step says about several.
   const bool isUnique = lookup["fail_on_multiple"].flag() && !preloads;
   call.settings.set("unique", isUnique).set("caches", step["cache"].flag());
+  if (isLimited)
+    return query.sql();
+  query.tail += call.limit(isUnique ? 2 : 1);
   // A pattern can use an index only if it is known when the query is planned.
-  call.queriesSets =
-      !isLimited && std::ranges::none_of(lookup.all("key"), [](Xml key) { return key["condition"].is("LIKE"); });
-  return query + (isLimited ? "" : call.limit(isUnique ? 2 : 1));
+  if (std::ranges::none_of(lookup.all("key"), [](Xml key) { return key["condition"].is("LIKE"); }))
+    call.setQuery = call.forSet(query);
+  return query.sql();
 }
 
 static void lowerDatabaseLookup(Step &step) {
@@ -123,24 +126,66 @@ static void lowerDynamicSqlRow(Step &step) {
   join(call, {}, call.describe(queryText(step), step["sql"]));
 }
 
+static bool isOutput(Xml argument) { return argument["direction"].is("OUT") || argument["direction"].is("INOUT"); }
+
+/// A query with a column for each output of a procedure.
+struct Invocation {
+  Sql query;
+  rt::db::Columns columns;
+};
+
+static Invocation asFunction(RowCall &call, const std::string &procedure) {
+  Sql inputs;
+  for (const Xml argument : call.step["lookup"].all("arg"))
+    if (!argument["direction"].is("OUT"))
+      inputs.add(call.parameter(call.rows[argument["name"]]));
+  const Sql query = Sql("SELECT * FROM " + procedure) + "(" + inputs + ") AS result";
+  return {query, call.describe(query, call.step["procedure"])};
+}
+
+/// MySQL gives outputs in variables of the session, which have no type but the one that the step declares.
+static Invocation throughVariables(RowCall &call, const std::string &procedure) {
+  Step &step = call.step;
+  Invocation reading;
+  const auto variableFor = [&](Xml output) {
+    const Type type = output["direction"].is("INOUT") ? call.rows[output["name"]].type
+                                                      : readType(step, output["type"]).value_or(Type::String);
+    const std::string name = rt::cat("@ktrc_", reading.columns.size());
+    // An Integer may be given with a fraction.
+    reading.columns.push_back({name, type == Type::Integer ? Type::BigNumber : type});
+    reading.query.add(name);
+    return name;
+  };
+  const std::string verb =
+      step["result"]["name"].text().empty() ? "CALL " : "SET " + variableFor(step["result"]) + " = ";
+  Settings before = Settings::list();
+  Sql arguments;
+  for (const Xml argument : step["lookup"].all("arg")) {
+    const Sql passed = isOutput(argument) ? Sql(variableFor(argument)) : call.parameter(call.rows[argument["name"]]);
+    if (argument["direction"].is("INOUT"))
+      before.push(("SET " + passed + " = " + call.parameter(call.rows[argument["name"]])).settings());
+    arguments.add(passed);
+  }
+  const Sql invoke = Sql(verb + procedure) + "(" + arguments + ")";
+  if (reading.columns.empty())
+    return {invoke};
+  call.settings.set("before", before.push(invoke.settings()));
+  return {"SELECT " + reading.query, reading.columns};
+}
+
 static void lowerProcedureCall(Step &step) {
   RowCall call(step, step.sources().empty() ? step.repeat(1) : step.input(), "DBP001");
   if (call.rows.unknownLayout)
     return step.output(call.rows);
-  if (call.database.dialect().product != rt::db::Product::PostgreSql)
-    step.notSupported(step["connection"], "calling a procedure in a database other than PostgreSQL");
+  const rt::db::Product product = call.database.dialect().product;
+  if (product != rt::db::Product::PostgreSql && product != rt::db::Product::MySql)
+    step.notSupported(step["connection"], "calling a procedure in a database other than PostgreSQL, MySQL or MariaDB");
   std::vector<Xml> outputs;
   if (!step["result"]["name"].text().empty())
     outputs.push_back(step["result"]);
-  Sql inputs;
-  for (const Xml argument : step["lookup"].all("arg")) {
-    if (!argument["direction"].is("OUT"))
-      inputs.add(call.parameter(call.rows[argument["name"]]));
-    if (argument["direction"].is("OUT") || argument["direction"].is("INOUT"))
-      outputs.push_back(argument);
-  }
-  const Sql query = Sql("SELECT * FROM " + step.bind(step["procedure"].text())) + "(" + inputs + ") AS result";
-  const rt::db::Columns columns = call.describe(query, step["procedure"]);
+  std::ranges::copy_if(step["lookup"].all("arg"), std::back_inserter(outputs), isOutput);
+  const auto [query, columns] =
+      (product == rt::db::Product::MySql ? throughVariables : asFunction)(call, step.bind(step["procedure"].text()));
   if (!outputs.empty() && outputs.size() != columns.size())
     step["procedure"].fail(
         rt::cat("the function gives ", columns.size(), " values, but the step takes ", outputs.size()));

@@ -63,8 +63,18 @@ ExprPtr required(const ExprPtr &value, std::string_view role, const Column &fiel
   return ir::coalesce(value, ir::ifElse(ir::call("fail", {ir::string(message)}), none, none));
 }
 
-Sql queryForSet(const Sql &query) {
-  return "SELECT ktrc_row, ktrc_match.* FROM " + Sql::lateTable() + ", LATERAL (" + query + ") ktrc_match ORDER BY 1";
+Sql Lookup::sql() const {
+  return "SELECT " + columns + " FROM " + table + (condition.empty() ? "" : " WHERE ") + condition + tail;
+}
+
+Sql RowCall::forSet(const Lookup &lookup) const {
+  // MariaDB has no LATERAL. Its driver uses the join only while no row has two matches, so the tail does not matter.
+  if (database.dialect().product == rt::db::Product::MySql)
+    return Lookup{"ktrc_row, " + lookup.columns, Sql::lateTable() + " STRAIGHT_JOIN " + lookup.table, lookup.condition}
+        .sql();
+  // The offset keeps the planner from scanning the whole table for each set.
+  return "SELECT ktrc_row, ktrc_match.* FROM " + Sql::lateTable() + ", LATERAL (" + lookup.sql() +
+         (lookup.tail.empty() ? " OFFSET 0" : "") + ") ktrc_match ORDER BY 1";
 }
 
 RowCall::RowCall(Step &step, Rows input, std::string errorCode)
@@ -200,7 +210,7 @@ static bool hasWriterDownstream(const Step &step) {
 }
 
 void RowCall::outputAfterWriting() {
-  // One thread takes a row through every step, so a later step that waited for a lock of this one would wait for ever.
+  // A later step may need these rows to be committed, as it does if it refers to them through a foreign key.
   if (hasWriterDownstream(step))
     hold(step, rows);
   step.output(rows);
@@ -209,8 +219,8 @@ void RowCall::outputAfterWriting() {
 std::vector<Column> runQuery(RowCall &call, std::string name, const Sql &query, const rt::db::Columns &columns,
                              ExprPtr &found) {
   Settings statement = query.settings().set("columns", rt::db::toSettings(columns));
-  if (call.queriesSets)
-    statement.set("for_sets", queryForSet(query).settings());
+  if (!call.setQuery.empty())
+    statement.set("for_sets", call.setQuery.settings());
   call.settings.set("query", statement);
   std::vector<Type> types;
   std::vector<Column> fields;

@@ -53,6 +53,15 @@ private:
   Sql columns_, values_, assignments_;
 };
 
+/// A query for some of the rows of one table.
+struct Lookup {
+  Sql sql() const;
+
+  Sql columns, table, condition;
+  /// An order and a limit.
+  std::string tail;
+};
+
 /// Lowers a step to one rt::db::RowOperator.
 class RowCall {
 public:
@@ -70,6 +79,8 @@ public:
   Sql condition(Xml lookup, const std::function<Column(size_t key, const Column &field)> &adapt = nullptr);
   /// A clause that limits a query's rows, where the dialect has one.
   std::string limit(int rows) const;
+  /// The lookup for each of a set of rows.
+  Sql forSet(const Lookup &lookup) const;
   rt::db::Columns describe(const Sql &query, Xml where) const;
 
   /// Emits the operator, and gives its results. Its last, the reason why a row was refused, becomes `refusal`.
@@ -86,8 +97,8 @@ public:
   Rows rows;
   Settings settings;
   ExprPtr refusal;
-  /// Whether runQuery may ask about a set of rows in one statement.
-  bool queriesSets = false;
+  /// If not empty, the form in which runQuery may ask about a set of rows.
+  Sql setQuery;
 
 private:
   std::string errorCode_;
@@ -97,9 +108,6 @@ private:
 
 /// The value of a field that has a `role` in the step, and a failure if it is null.
 ExprPtr required(const ExprPtr &value, std::string_view role, const Column &field);
-
-/// The query for each of a set of rows.
-Sql queryForSet(const Sql &query);
 
 /// Whether the condition of a `key` element compares its column with no field.
 inline bool isNullTest(Xml key) { return key["condition"].is("IS NULL") || key["condition"].is("IS NOT NULL"); }

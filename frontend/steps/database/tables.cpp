@@ -2,10 +2,37 @@
 #include "frontend/db/database.h"
 #include "frontend/lowering.h"
 #include "frontend/values/convert.h"
+#include "runtime/base/missing_input.h"
 
 #include <algorithm>
 
 namespace ktrc::frontend {
+
+/// The query's columns. Those that Spoon stored in the step may be stale, so they serve only when nothing else can.
+static rt::db::Columns columnsOfQuery(Step &step, const Database &database, const std::vector<Type> &parameters,
+                                      bool expands) {
+  try {
+    return database.describe(step["sql"].text(), parameters, step["sql"], expands);
+  } catch (const rt::MissingInput &) {
+    Compilation &compilation = step.lowering().compilation;
+    rt::db::Columns stored;
+    for (Xml column : step["row-meta"].all("value-meta")) {
+      const std::optional<Type> type = readType(step, column["type"]);
+      if (!type)
+        throw;
+      // JDBC drivers give a huge length to a text that has no limit.
+      const int64_t length = column["length"].integer(-1), unlimited = 9'999'999;
+      stored.push_back({column["name"].text(), *type, length < unlimited ? static_cast<int>(length) : -1,
+                        static_cast<int>(column["precision"].integer(-1))});
+    }
+    if (stored.empty() || compilation.ignoresSnapshots)
+      throw;
+    compilation.isReusable = false;
+    if (!compilation.isOffline)
+      step.warn(step["sql"], "the database cannot be reached, so the columns stored in the step are used");
+    return stored;
+  }
+}
 
 static void lowerTableInput(Step &step) {
   const Database database(step);
@@ -34,7 +61,7 @@ static void lowerTableInput(Step &step) {
   for (size_t at = 0; at < std::max(marks, arguments.size()); ++at)
     parameters.push(static_cast<int>(types.emplace_back(arguments[at % arguments.size()]->type)));
 
-  const rt::db::Columns columns = database.describe(sql, types, step["sql"], expands);
+  const rt::db::Columns columns = columnsOfQuery(step, database, types, expands);
   if (columns.empty())
     step["sql"].fail("the SQL is not a query that gives columns");
   Call query(step, "table_input",
@@ -86,13 +113,6 @@ static ExprPtr tableOfRow(Step &step, const Rows &rows) {
   });
 }
 
-static bool anotherStepNamesTable(const Step &step) {
-  return std::ranges::any_of(step.lowering().transformation.steps, [&](const StepNode &node) {
-    const std::string &table = step["table"].text();
-    return node.name != step.name() && (node.xml["table"].is(table) || node.xml["lookup"]["table"].is(table));
-  });
-}
-
 static void lowerTableOutput(Step &step) {
   const Database database(step);
   Rows rows = step.input();
@@ -133,7 +153,6 @@ static void lowerTableOutput(Step &step) {
                {"columns", names},
                {"commit", step["commit"].text()},
                {"truncates", truncates},
-               {"shares_table", truncates && anotherStepNamesTable(step)},
                {"tolerates", step.hasErrorHop() || step["ignore_errors"].flag()},
                {"returns_keys", returnsKeys},
                {"passes_on", passesOn},

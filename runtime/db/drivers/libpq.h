@@ -14,7 +14,7 @@ struct Libpq : ClientLibrary {
   KTRC_IMPORT(PQcmdStatus);
   KTRC_IMPORT(PQcmdTuples);
   KTRC_IMPORT(PQconnectdbParams);
-  KTRC_IMPORT(PQdescribePrepared);
+  KTRC_IMPORT(PQconsumeInput);
   KTRC_IMPORT(PQenterPipelineMode);
   KTRC_IMPORT(PQerrorMessage);
   KTRC_IMPORT(PQexitPipelineMode);
@@ -23,6 +23,7 @@ struct Libpq : ClientLibrary {
   KTRC_IMPORT(PQfname);
   KTRC_IMPORT(PQfreeCancel);
   KTRC_IMPORT(PQfreemem);
+  KTRC_IMPORT(PQftablecol);
   KTRC_IMPORT(PQftype);
   KTRC_IMPORT(PQgetCancel);
   KTRC_IMPORT(PQgetCopyData);
@@ -30,21 +31,24 @@ struct Libpq : ClientLibrary {
   KTRC_IMPORT(PQgetisnull);
   KTRC_IMPORT(PQgetlength);
   KTRC_IMPORT(PQgetvalue);
+  KTRC_IMPORT(PQisBusy);
   KTRC_IMPORT(PQnfields);
   KTRC_IMPORT(PQntuples);
   KTRC_IMPORT(PQparamtype);
   KTRC_IMPORT(PQpipelineSync);
-  KTRC_IMPORT(PQprepare);
   KTRC_IMPORT(PQputCopyData);
   KTRC_IMPORT(PQputCopyEnd);
   KTRC_IMPORT(PQresultErrorField);
   KTRC_IMPORT(PQresultStatus);
+  KTRC_IMPORT(PQsendDescribePrepared);
+  KTRC_IMPORT(PQsendPrepare);
   KTRC_IMPORT(PQsendQuery);
   KTRC_IMPORT(PQsendQueryParams);
   KTRC_IMPORT(PQsendQueryPrepared);
   KTRC_IMPORT(PQserverVersion);
   KTRC_IMPORT(PQsetNoticeProcessor);
   KTRC_IMPORT(PQsetSingleRowMode);
+  KTRC_IMPORT(PQsocket);
   KTRC_IMPORT(PQstatus);
   KTRC_IMPORT(PQtransactionStatus);
 };
@@ -75,12 +79,15 @@ public:
   std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters) override;
   std::unique_ptr<Loader> load(const std::string &table, const std::vector<std::string> &columns,
                                std::span<const Type> types) override;
+  bool isolatesKeys(const std::string &table, const Columns &keys, const std::vector<std::string> &updated) override;
   /// A lost connection counts as in one, so that committing fails.
   bool inTransaction() const override { return pq().PQtransactionStatus(wire) != PQTRANS_IDLE; }
 
   /// The type with which the JDBC driver sends a parameter.
   Oid oidOf(Type type) const;
-  Reply next() const { return Reply(pq().PQgetResult(wire)); }
+  Reply next() const;
+  /// As PQgetCopyData.
+  int nextCopied(char *&row) const;
   /// Takes the status of a call that sends.
   void checkSent(int status) const;
   /// Throws what the reply reports, or if it is null what the connection does.
@@ -94,6 +101,15 @@ public:
   const TextCodec codec;
 
 private:
+  /// Reads from the server until `isReady`, and gives the connection up if it is silent for too long.
+  template <class Ready>
+  void await(Ready isReady) const;
+  /// Whether nothing reacts to a write to the table, and its row `c` of pg_class meets the condition.
+  bool isPlain(const std::string &table, const std::string &condition);
+  Reply describeColumns(const std::string &table, const std::vector<std::string> &columns) const;
+
+  /// 0 for no limit.
+  int64_t timeOutSeconds_;
   bool typesStrings_;
   int statements_ = 0;
 };

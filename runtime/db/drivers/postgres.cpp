@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <poll.h>
+#include <sys/socket.h>
 #include <utility>
 
 namespace ktrc::rt::db {
@@ -22,6 +24,9 @@ static NameValues keywordsFor(const Address &address) {
                       {"application_name", "ktrc"}};
   if (address.option("ssl") == "true")
     keywords["sslmode"] = address.option("sslfactory").ends_with("NonValidatingFactory") ? "require" : "verify-full";
+  // This bounds a write to a server that has stopped reading.
+  if (const std::optional<int64_t> seconds = toInteger(address.option("socketTimeout")))
+    keywords["tcp_user_timeout"] = cat(*seconds, "000");
   for (const char *same : {"sslmode", "sslcert", "sslkey", "sslrootcert", "sslpassword", "options"})
     if (!address.option(same).empty())
       keywords[same] = address.option(same);
@@ -43,8 +48,6 @@ static std::string sessionSetup(const Address &address, const Dialect &dialect) 
                         dialect.literal(zone));
   if (const std::string path = address.option("currentSchema"); !path.empty())
     sql += cat("; SELECT set_config('search_path', ", dialect.literal(path), ", false)");
-  if (const std::optional<int64_t> seconds = toInteger(address.option("socketTimeout")))
-    sql += cat("; SET statement_timeout = '", *seconds, "s'");
   if (address.option("readOnly") == "true")
     sql += "; SET default_transaction_read_only = on";
   return sql;
@@ -52,6 +55,7 @@ static std::string sessionSetup(const Address &address, const Dialect &dialect) 
 
 Postgres::Postgres(const Address &address, const Dialect &dialect)
     : Connection(dialect), codec{address.zone, true},
+      timeOutSeconds_(toInteger(address.option("socketTimeout")).value_or(0)),
       typesStrings_(!equalsIgnoringAsciiCase(address.option("stringtype"), "unspecified")) {
   const NameValues keywords = keywordsFor(address);
   std::vector<const char *> keys, values;
@@ -85,6 +89,33 @@ void Postgres::raise(const Reply &reply) const {
   throw Refusal(message);
 }
 
+template <class Ready>
+void Postgres::await(Ready isReady) const {
+  // TLS may hold bytes that the socket no longer shows, so no pause is long.
+  constexpr int pause = 50;
+  for (int64_t silence = 0; !isReady();) {
+    pollfd socket{.fd = pq().PQsocket(wire), .events = POLLIN};
+    silence = socket.fd < 0 || poll(&socket, 1, pause) != 0 ? 0 : silence + pause;
+    if (silence / 1000 >= timeOutSeconds_) {
+      shutdown(socket.fd, SHUT_RDWR);
+      throw Error("the database has not answered for ", timeOutSeconds_, " s, which is the connection's socketTimeout");
+    }
+    checkSent(pq().PQconsumeInput(wire));
+  }
+}
+
+Reply Postgres::next() const {
+  if (timeOutSeconds_ > 0)
+    await([&] { return !pq().PQisBusy(wire); });
+  return Reply(pq().PQgetResult(wire));
+}
+
+int Postgres::nextCopied(char *&row) const {
+  int size = 0;
+  await([&] { return (size = pq().PQgetCopyData(wire, &row, timeOutSeconds_ > 0)) != 0; });
+  return size;
+}
+
 void Postgres::checkSent(int status) const {
   if (status != 1)
     raise(nullptr);
@@ -96,7 +127,7 @@ Reply Postgres::finish(Reply first) const {
     if (status == PGRES_COPY_IN)
       checkSent(pq().PQputCopyEnd(wire, "no rows were given"));
     else if (status == PGRES_COPY_OUT)
-      for (char *row; pq().PQgetCopyData(wire, &row, false) > 0;)
+      for (char *row; nextCopied(row) > 0;)
         pq().PQfreemem(row);
     else if (!first || (isFailure(reply) && !isFailure(first)))
       first = std::move(reply);
@@ -186,20 +217,22 @@ private:
   bool isCopying_ = false;
 };
 
+bool isText(Oid type) { return type == oid::text || type == oid::varchar || type == oid::bpchar; }
+bool isInteger(Oid type) { return type == oid::int2 || type == oid::int4 || type == oid::int8; }
+
 /// Whether the column reads a parameter's text as it would cast the parameter.
 bool readsAsCast(Oid parameter, Oid column) {
-  const auto isAmong = [&](std::initializer_list<Oid> oids) { return std::ranges::count(oids, column) > 0; };
-  const bool isText = isAmong({oid::text, oid::varchar, oid::bpchar});
+  const bool isDecimal = column == oid::numeric || column == oid::float8;
   switch (parameter) {
   case oid::unspecified:
     return true;
   case oid::varchar:
-    return isText;
+    return isText(column);
   case oid::int8:
-    return isText || isAmong({oid::int2, oid::int4, oid::int8, oid::numeric, oid::float8});
+    return isText(column) || isInteger(column) || isDecimal;
   case oid::float8:
   case oid::numeric:
-    return isAmong({oid::float8, oid::numeric});
+    return isDecimal;
   default:
     return parameter == column;
   }
@@ -207,29 +240,59 @@ bool readsAsCast(Oid parameter, Oid column) {
 
 } // namespace
 
+bool Postgres::isPlain(const std::string &table, const std::string &condition) {
+  constexpr int firstWithPartitionTree = 120'000;
+  // A table's reference to itself is an internal trigger.
+  return pq().PQserverVersion(wire) >= firstWithPartitionTree &&
+         execute(cat("SELECT FROM pg_class c WHERE oid = to_regclass(", dialect.literal(table),
+                     ") AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity AND NOT EXISTS (SELECT "
+                     "FROM pg_trigger WHERE (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM "
+                     "pg_partition_tree(c.oid))) AND (NOT tgisinternal OR tgconstrrelid = c.oid)) AND ",
+                     condition)) > 0;
+}
+
+Reply Postgres::describeColumns(const std::string &table, const std::vector<std::string> &columns) const {
+  checkSent(pq().PQsendQuery(wire, cat("SELECT ", join(columns, ", "), " FROM ", table, " LIMIT 0").c_str()));
+  return finish();
+}
+
+bool Postgres::isolatesKeys(const std::string &table, const Columns &keys, const std::vector<std::string> &updated) {
+  std::vector<std::string> names = updated;
+  for (const Column &key : keys)
+    names.push_back(key.name);
+  const Reply layout = describeColumns(table, names);
+  std::string changing = "0";
+  int index = 0;
+  while (index < static_cast<int>(updated.size()))
+    changing += cat(", ", pq().PQftablecol(layout.get(), index++));
+  for (const Column &key : keys)
+    if (const Oid column = pq().PQftype(layout.get(), index++);
+        !(key.type == Type::String ? isText : isInteger)(column))
+      return false;
+  return isPlain(table,
+                 cat("relkind = 'r' AND NOT relhassubclass AND NOT EXISTS (SELECT FROM pg_attribute LEFT JOIN "
+                     "pg_collation l ON l.oid = attcollation WHERE attrelid = c.oid AND (attgenerated <> '' OR NOT "
+                     "collisdeterministic)) AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND "
+                     "(indisunique OR indisexclusion) AND (indexprs IS NOT NULL OR indpred IS NOT NULL OR "
+                     "indkey::int2[] && '{",
+                     changing, "}'))"));
+}
+
 std::unique_ptr<Loader> Postgres::load(const std::string &table, const std::vector<std::string> &columns,
                                        std::span<const Type> types) {
   // COPY passes over rules and GENERATED ALWAYS, and runs triggers and a table's references to itself only at its end.
-  const std::string isPlain =
-      cat("SELECT FROM pg_class c WHERE oid = to_regclass(", dialect.literal(table),
-          ") AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity AND NOT EXISTS (SELECT FROM "
-          "pg_trigger WHERE (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid))) AND (NOT "
-          "tgisinternal OR tgconstrrelid = c.oid)) AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND "
-          "attidentity = 'a') AND has_table_privilege(oid, 'SELECT')");
-  constexpr int firstWithPartitionTree = 120'000;
-  if (columns.empty() || pq().PQserverVersion(wire) < firstWithPartitionTree || execute(isPlain) == 0)
+  if (columns.empty() || !isPlain(table, "NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND "
+                                         "attidentity = 'a') AND has_table_privilege(oid, 'SELECT')"))
     return nullptr;
-  const std::string list = join(columns, ", ");
-  checkSent(pq().PQsendQuery(wire, cat("SELECT ", list, " FROM ", table, " LIMIT 0").c_str()));
-  const Reply layout = finish();
+  const Reply layout = describeColumns(table, columns);
   std::vector<CopyLoader::Target> targets;
   for (Type type : types) {
     targets.push_back({type, pq().PQftype(layout.get(), static_cast<int>(targets.size()))});
     if (!readsAsCast(oidOf(type), targets.back().column))
       return nullptr;
   }
-  auto loader =
-      std::make_unique<CopyLoader>(*this, cat("COPY ", table, " (", list, ") FROM STDIN"), std::move(targets));
+  auto loader = std::make_unique<CopyLoader>(*this, cat("COPY ", table, " (", join(columns, ", "), ") FROM STDIN"),
+                                             std::move(targets));
   loader->isRepeatable = execute(dialect.serialColumns(table)) == 0;
   return loader;
 }

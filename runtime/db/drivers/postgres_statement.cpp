@@ -88,7 +88,7 @@ public:
 private:
   void takeCopied(std::string &chunk) {
     char *row;
-    const int size = pq().PQgetCopyData(server_.wire, &row, false);
+    const int size = server_.nextCopied(row);
     if (size < 0)
       return end(nullptr);
     chunk.append(row, size);
@@ -215,8 +215,9 @@ public:
     numberParameters(sql);
     for (Type type : types)
       oids_.push_back(server.oidOf(type));
-    checked(pq().PQprepare(server.wire, name_.c_str(), sql_.c_str(), count(), oids_.data()));
-    const Reply description = checked(pq().PQdescribePrepared(server.wire, name_.c_str()));
+    server.checkSent(pq().PQsendPrepare(server.wire, name_.c_str(), sql_.c_str(), count(), oids_.data()));
+    server.finish();
+    const Reply description = describe();
     for (int index = 0; index < pq().PQnfields(description.get()); ++index)
       columns_.push_back(columnAt(description, index, server.dialect));
   }
@@ -266,7 +267,7 @@ public:
   }
 
   std::unique_ptr<Statement> forSets(const std::string &sql, size_t sourceAt) override {
-    const Reply description = checked(pq().PQdescribePrepared(server_.wire, name_.c_str()));
+    const Reply description = describe();
     std::vector<Oid> arrays(types_.size());
     for (int index = 0; index < count(); ++index)
       arrays[index] = arrayOf(pq().PQparamtype(description.get(), index));
@@ -278,11 +279,9 @@ public:
 private:
   int count() const { return static_cast<int>(types_.size()); }
 
-  Reply checked(PGresult *result) const {
-    Reply reply(result);
-    if (isFailure(reply))
-      server_.raise(reply);
-    return reply;
+  Reply describe() const {
+    server_.checkSent(pq().PQsendDescribePrepared(server_.wire, name_.c_str()));
+    return server_.finish();
   }
 
   /// Each `?` becomes `$n`, and as in JDBC `??` is the operator `?`.

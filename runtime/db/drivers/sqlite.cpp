@@ -3,8 +3,10 @@
 #include "runtime/db/drivers/driver.h"
 #include "runtime/simd/utf8.h"
 
+#include <atomic>
 #include <sqlite3.h>
 #include <unistd.h>
+#include <utility>
 
 namespace ktrc::rt::db {
 namespace {
@@ -17,7 +19,7 @@ struct Libsqlite : ClientLibrary {
   KTRC_IMPORT(sqlite3_bind_null);
   KTRC_IMPORT(sqlite3_bind_parameter_count);
   KTRC_IMPORT(sqlite3_bind_text64);
-  KTRC_IMPORT(sqlite3_busy_timeout);
+  KTRC_IMPORT(sqlite3_busy_handler);
   KTRC_IMPORT(sqlite3_changes);
   KTRC_IMPORT(sqlite3_close_v2);
   KTRC_IMPORT(sqlite3_column_blob);
@@ -53,6 +55,20 @@ public:
   std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters) override;
   bool inTransaction() const override { return !lib().sqlite3_get_autocommit(handle); }
 
+  bool isLockedOut() const override { return isWaiting; }
+
+  /// SQLite's busy handler. The time-out runs only while no other connection of the process gets anything done.
+  static int awaitLock(void *self, int tries) {
+    Sqlite &file = *static_cast<Sqlite *>(self);
+    const uint64_t seen = progress;
+    if (std::exchange(file.progressSeen_, seen) != seen || tries == 0)
+      file.waited_ = 0;
+    constexpr int pause = 2;
+    file.isWaiting = true;
+    usleep(pause * 1000);
+    return (file.waited_ += pause) <= file.patience;
+  }
+
   [[noreturn]] void raise() const {
     const int code = lib().sqlite3_errcode(handle);
     if (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG)
@@ -62,6 +78,14 @@ public:
 
   sqlite3 *handle = nullptr;
   const TextCodec codec;
+  /// In milliseconds.
+  int64_t patience = 0;
+  std::atomic<bool> isWaiting = false;
+  static inline std::atomic<uint64_t> progress = 0;
+
+private:
+  uint64_t progressSeen_ = 0;
+  int64_t waited_ = 0;
 };
 
 /// The first statement of a text.
@@ -77,6 +101,9 @@ public:
   /// Whether there is another row.
   bool step() const {
     const int status = handle ? lib().sqlite3_step(handle) : SQLITE_DONE;
+    file_.isWaiting.store(false, std::memory_order_relaxed);
+    if (status != SQLITE_ROW)
+      ++Sqlite::progress;
     if (status != SQLITE_ROW && lib().sqlite3_reset(handle) != SQLITE_OK)
       file_.raise();
     return status == SQLITE_ROW;
@@ -176,6 +203,8 @@ private:
       const int stored = *hasRow  ? lib().sqlite3_column_type(program_.handle, index)
                          : writes ? SQLITE_INTEGER
                                   : SQLITE_TEXT;
+      if (!*hasRow || stored == SQLITE_NULL)
+        untyped_.push_back(index);
       const char *like = stored == SQLITE_TEXT    ? "text"
                          : stored == SQLITE_FLOAT ? "real"
                          : stored == SQLITE_BLOB  ? "blob"
@@ -265,7 +294,8 @@ std::unique_ptr<Connection> openSqlite(const Address &address, const Dialect &di
   auto file = std::make_unique<Sqlite>(dialect, address.zone);
   if (lib().sqlite3_open(path.c_str(), &file->handle) != SQLITE_OK)
     throw address.unreachable(cat(quote(path), ": ", lib().sqlite3_errmsg(file->handle)));
-  lib().sqlite3_busy_timeout(file->handle, static_cast<int>(toInteger(address.option("busy_timeout")).value_or(3000)));
+  file->patience = toInteger(address.option("busy_timeout")).value_or(3000);
+  lib().sqlite3_busy_handler(file->handle, Sqlite::awaitLock, file.get());
   for (const char *pragma : {"foreign_keys", "journal_mode", "synchronous"})
     if (!address.option(pragma).empty() && !address.onlyDescribes)
       file->execute(cat("PRAGMA ", pragma, " = ", dialect.literal(address.option(pragma))));

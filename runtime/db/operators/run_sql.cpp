@@ -47,7 +47,10 @@ protected:
 /// Runs its script as it is made, which is before any operator that follows it looks at the database.
 class SqlAtStart final : public ScriptOperator {
 public:
-  explicit SqlAtStart(const OperatorSetup &setup) : ScriptOperator(setup) { run(script_, counts_); }
+  explicit SqlAtStart(const OperatorSetup &setup) : ScriptOperator(setup) {
+    const auto lock = session_.lock();
+    run(script_, counts_);
+  }
 
   bool claim(const Task &) override { return !std::exchange(hasClaimed_, true); }
   void produce(const Task &task) override {
@@ -79,9 +82,9 @@ public:
     const auto lock = session_.lock();
     for (size_t row = 0; row < rows.size(); ++row) {
       if (commitSize_ > 0)
-        session_->begin();
+        session_.begin();
       Counts counts;
-      const std::optional<std::string> reason = tryRow(rows[row], counts);
+      const std::optional<std::string> reason = session_.guard(tolerates_, [&] { runRow(rows[row], counts); });
       if (!reason && commitSize_ > 0 && ++done_ % commitSize_ == 0)
         session_.commit();
       task.output().push({counts.updated, counts.inserted, counts.deleted, counts.read,
@@ -97,19 +100,6 @@ private:
     std::string verb, sql;
     std::unique_ptr<Statement> statement;
   };
-
-  std::optional<std::string> tryRow(const Value *row, Counts &counts) {
-    if (tolerates_ && session_->inTransaction())
-      return session_->attempt([&] { runRow(row, counts); });
-    try {
-      runRow(row, counts);
-      return std::nullopt;
-    } catch (const Refusal &refusal) {
-      if (!tolerates_)
-        throw;
-      return refusal.what();
-    }
-  }
 
   void runRow(const Value *row, Counts &counts) {
     if (!binds_)
@@ -158,13 +148,11 @@ public:
     task.awaitTurn();
     const auto lock = session_.lock();
     const Dialect &dialect = session_->dialect;
-    session_->begin();
     for (size_t row = 0; row < rows.size(); ++row) {
       const std::string table = dialect.qualify(schema_, dialect.quoteData(rows[row][0].textOrEmpty()));
       const auto read = [&] { session_->execute(cat("SELECT 1 FROM ", table, " WHERE 1 = 0")); };
-      task.output().push({!session_->attempt(read), rows.carried(row)});
+      task.output().push({!session_.guard(true, read), rows.carried(row)});
     }
-    session_.commit();
   }
 
 private:
@@ -177,6 +165,7 @@ public:
   explicit DatabaseSequence(const OperatorSetup &setup) : DatabaseOperator(setup) {
     const auto name = [&](const char *key) { return setup.site.variables().expand(setup.settings[key].text()); };
     const Dialect &dialect = session_->dialect;
+    const auto lock = session_.lock();
     const Type count[] = {Type::Integer};
     draw_ = session_->prepare(cat("SELECT ", dialect.nextValue(dialect.table(name("schema"), name("sequence"))),
                                   " FROM generate_series(1, ?)"),

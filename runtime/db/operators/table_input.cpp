@@ -21,8 +21,10 @@ public:
     for (const Settings &type : settings["parameters"].items())
       types_.push_back(static_cast<Type>(type.integer()));
     const std::string &sql = settings["sql"].text();
+    const auto lock = session_.lock();
     statement_ = session_->prepare(settings["expands"].flag() ? variables.expand(sql) : sql, types_);
-    checkColumns(statement_->columns(), settings["columns"]);
+    statement_->expect(settings["columns"]);
+    session_.windUpWith([this] { readAhead(); });
   }
 
   void consume(const Task &task, size_t, const Batch &rows) override {
@@ -61,6 +63,7 @@ public:
   }
 
   void abandon() override {
+    session_.retire();
     cursor_.reset();
     DatabaseOperator::abandon();
   }
@@ -74,16 +77,30 @@ private:
   void open(const Value *parameters) {
     const auto lock = session_.lock();
     cursor_ = statement_->stream(parameters, limit_, false);
+    session_.setReading(true);
+    isReadAhead_ = false;
     // An open result would block the other steps: on a shared connection, and in SQLite on any.
-    isReadAhead_ = session_.isShared() || session_->dialect.product == Product::Sqlite;
-    if (isReadAhead_ && cursor_->fetch(firstChunk_))
+    if (session_.isShared() || session_->dialect.product == Product::Sqlite)
+      readAhead();
+  }
+
+  /// Takes the rest of the result, which frees the connection and its locks.
+  void readAhead() {
+    if (!cursor_ || std::exchange(isReadAhead_, true))
+      return;
+    if (cursor_->fetch(firstChunk_))
       for (std::string chunk; cursor_->fetch(chunk);)
         laterChunks_.push_back(spill_.append(chunk));
+    session_.setReading(false);
   }
 
   bool fetch(std::string &chunk) {
-    if (!isReadAhead_)
-      return cursor_->fetch(chunk);
+    const auto lock = session_.lock();
+    if (!isReadAhead_) {
+      isReadAhead_ = !cursor_->fetch(chunk);
+      session_.setReading(!isReadAhead_);
+      return !isReadAhead_;
+    }
     chunk = std::exchange(firstChunk_, {});
     if (chunk.empty() && !laterChunks_.empty()) {
       chunk.resize(laterChunks_.front().size);

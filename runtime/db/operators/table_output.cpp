@@ -27,6 +27,7 @@ public:
     types_ = argumentTypes(*setup.inputs[0]).first(columns_.size());
     if (!settings_["named_by_row"].flag())
       fixedName_ = session_->dialect.table(schema_, variables.expandFully(settings_["table"].text(), "the table"));
+    session_.windUpWith([this] { finishLoad(); });
   }
 
   void consume(const Task &task, size_t, const Batch &rows) override {
@@ -56,6 +57,7 @@ public:
   }
 
   void endInput(size_t) override {
+    const auto lock = session_.lock();
     truncateOnce();
     commitRows();
   }
@@ -103,11 +105,8 @@ private:
   void truncateOnce() {
     if (!std::exchange(truncates_, false))
       return;
-    session_->begin();
+    session_.begin();
     session_->execute(session_.isShared() ? "DELETE FROM " + fixedName_ : session_->dialect.truncate(fixedName_));
-    // Another step would wait for ever on the table's lock.
-    if (settings_["shares_table"].flag())
-      session_.commit();
   }
 
   Table &tableFor(const Value *row) {
@@ -155,7 +154,7 @@ private:
 
   void write(Table &table, RowSpan rows, Text encoded, TextBuilder &text) {
     if (!loading_)
-      session_->begin();
+      session_.begin();
     const auto load = [&] { table.loader->send(encoded), table.loader->finish(); };
     try {
       if (tolerates_) {
@@ -191,13 +190,17 @@ private:
       outcomes++->key = returnsKeys_ && execution.rows ? result_[execution.firstRow][0] : Value();
   }
 
-  void commitRows() {
+  void finishLoad() {
     if (const Table *table = std::exchange(loading_, nullptr))
       try {
         table->loader->finish();
       } catch (const Refusal &refusal) {
         throw refused(*table, refusal);
       }
+  }
+
+  void commitRows() {
+    finishLoad();
     session_.commit();
   }
 

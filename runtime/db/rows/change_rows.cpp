@@ -6,8 +6,8 @@
 //                                    if a match differs from the `compared` arguments
 //   missing                          the argument with the message for a key that must be found and is not
 //   table_name, schema               the argument that names the table, if the statements do not
-//   identity, isolated               an argument, and a query that gives a row if the table's rows cannot affect each
-//                                    other unless that argument is the same
+//   identity, isolated               an argument that stands for the row's key, and the `table`, `keys` and `updated`
+//                                    columns for Connection::isolatesKeys
 #include "runtime/db/rows/row_statement.h"
 #include "runtime/db/rows/stored_values.h"
 
@@ -52,8 +52,9 @@ private:
     rows.count = std::min(rows.count, windowSize);
     if (!looksUp_)
       return rows;
-    if (!isIsolated_)
-      isIsolated_ = !settings_["isolated"].isMissing() && session_->execute(settings_["isolated"].text()) > 0;
+    if (const Settings &table = settings_["isolated"]; !isIsolated_)
+      isIsolated_ = !table.isMissing() &&
+                    session_->isolatesKeys(table["table"].text(), columnsFrom(table["keys"]), table["updated"].texts());
     if (!*isIsolated_)
       return rows.slice(0, 1);
     const size_t identity = indexFrom(settings_["identity"]);
@@ -146,7 +147,7 @@ private:
       return;
     send(table);
     session_.commit();
-    session_->begin();
+    session_.begin();
   }
 
   const std::vector<Settings> &compared_;

@@ -116,7 +116,7 @@ private:
 };
 
 /// `join_query`: each row of `query`, up to `limit`; with `outer`, a row even if it gives none. A query that is
-/// `read_only` is sent for many rows at once.
+/// `read_only` is sent for many rows at once. Any other may have statements that run `before` it.
 /// If `query` has no text, the one argument is the text. Its variables are replaced with `expands`, and with `reuses`
 /// it is not run again until it changes.
 class JoinQuery : public QueryOperator {
@@ -124,7 +124,10 @@ public:
   explicit JoinQuery(const OperatorSetup &setup)
       : QueryOperator(setup), variables_(setup.site.variables()),
         limit_(settings_["limit"].integer() > 0 ? indexFrom(settings_["limit"]) : SIZE_MAX),
-        isOuter_(settings_["outer"].flag()), isPipelined_(settings_["read_only"].flag() && !rejects_) {}
+        isOuter_(settings_["outer"].flag()), isPipelined_(settings_["read_only"].flag() && !rejects_) {
+    for (const Settings &statement : settings_["before"].items())
+      before_.emplace_back(statement, arguments_);
+  }
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     task.awaitTurn();
@@ -151,6 +154,8 @@ private:
   const Result &run(RowSpan rows) {
     if (!query_)
       return runText(*rows[0]);
+    for (RowStatement &statement : before_)
+      statement.execute(*session_, rows[0]);
     for (size_t row = 0; row < rows.count; ++row)
       query_.queue(rows[row]);
     return query_.execute(*session_);
@@ -183,6 +188,7 @@ private:
   const Variables &variables_;
   const size_t limit_;
   const bool isOuter_, isPipelined_;
+  std::vector<RowStatement> before_;
   size_t window_ = 1;
   std::string lastSql_;
   Result lastResult_;

@@ -28,7 +28,7 @@ void RowStatement::queue(const Value *row) {
 void RowStatement::prepare(Connection &connection) {
   statement_ = connection.prepare(sql_, types_);
   if (const Settings &expected = (*settings_)["columns"]; !expected.isMissing())
-    checkColumns(columns(), expected);
+    statement_->expect(expected);
   if (const Settings &form = (*settings_)["for_sets"]; !form.isMissing())
     forSets_ = statement_->forSets(form["sql"].text(), indexFrom(form["table_at"]));
 }
@@ -71,7 +71,7 @@ RowOperator::RowOperator(const OperatorSetup &setup)
 
 void RowOperator::beginIfTransactional() {
   if (isTransactional())
-    session_->begin();
+    session_.begin();
 }
 
 bool RowOperator::countWrites(int64_t writes) {
@@ -80,11 +80,6 @@ bool RowOperator::countWrites(int64_t writes) {
     return false;
   uncommitted_ = 0;
   return true;
-}
-
-void RowOperator::close() {
-  const auto lock = session_.lock();
-  session_.commit();
 }
 
 static std::optional<BigNumber> bigNumberOf(TextBuilder &arena, TypedValue number) {

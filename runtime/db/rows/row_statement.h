@@ -41,9 +41,6 @@ private:
 /// Its input's arguments feed its statements. Settings: `connection`; `commit`, the number of writes in a transaction,
 /// as a text with variables; and `rejects`, if a row that the database refuses goes on with the reason.
 class RowOperator : public DatabaseOperator {
-public:
-  void close() override;
-
 protected:
   explicit RowOperator(const OperatorSetup &setup);
 
@@ -56,16 +53,7 @@ protected:
   /// Runs the action. If the step rejects rows and the database refuses it, undoes it and gives the reason.
   template <class Action>
   std::optional<std::string> guard(Action action) {
-    if (rejects_ && session_->inTransaction())
-      return session_->attempt(action);
-    try {
-      action();
-      return std::nullopt;
-    } catch (const Refusal &refusal) {
-      if (!rejects_)
-        throw;
-      return refusal.what();
-    }
+    return session_.guard(rejects_, action);
   }
 
   /// How many rows are sent at once, where they need not wait for each other.
