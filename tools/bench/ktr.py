@@ -18,11 +18,12 @@ def fill(parent: ET.Element, children: Tags) -> ET.Element:
     return parent
 
 
-def transformation(name: str, *steps: Tags, hops: Optional[list[tuple[str, str]]] = None) -> str:
-    """The steps form one chain, unless `hops` is given."""
+def transformation(name: str, *steps: Tags, hops: Optional[list[tuple[str, str]]] = None, **tags: Any) -> str:
+    """The steps form one chain, unless `hops` is given. The `tags` are further children of the root."""
     names = [step["name"] for step in steps]
     order = [{"from": a, "to": b, "enabled": "Y"} for a, b in hops or list(zip(names, names[1:]))]
-    root = fill(ET.Element("transformation"), {"info": {"name": name}, "order": {"hop": order}, "step": list(steps)})
+    root = fill(ET.Element("transformation"),
+                {"info": {"name": name}, "order": {"hop": order}, "step": list(steps)} | tags)
     ET.indent(root)
     return ET.tostring(root, encoding="unicode")
 

@@ -2,11 +2,11 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
+
+import servers
 
 SOURCE = (Path(__file__).parent / "copy-table.ktr").read_text()
 PRODUCT = sys.argv[1]
@@ -140,29 +140,8 @@ def check_all(url: str, user: str, password: str) -> None:
         check_passwords()
 
 
-def check_mariadb() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    common = ["--no-defaults", f"--datadir={Path.cwd()}/data", *(["--user=root"] if os.getuid() == 0 else [])]
-    subprocess.run(["mariadb-install-db", *common, "--skip-test-db"], check=True, capture_output=True)
-    Path("init.sql").write_text("CREATE DATABASE shop CHARACTER SET utf8mb4;\n"
-                                "GRANT ALL ON shop.* TO tester@'127.0.0.1' IDENTIFIED BY 'open-sesame';\n")
-    command = ["/usr/sbin/mariadbd", *common, "--bind-address=127.0.0.1", f"--port={port}", "--socket=s",
-               "--skip-name-resolve", f"--init-file={Path.cwd()}/init.sql", "--log-error=log.err"]
-    with subprocess.Popen(command) as server:
-        try:
-            log = Path("data/log.err")
-            while server.poll() is None and not (log.exists() and "ready for connections" in log.read_text()):
-                time.sleep(0.1)
-            check_all(f"jdbc:mariadb://127.0.0.1:{port}/shop", "tester", "open-sesame")
-        finally:
-            server.kill()
-
-
 if PRODUCT == "sqlite":
     check_all("jdbc:sqlite:shop.db", "", "")
-elif PRODUCT == "mariadb":
-    check_mariadb()
 else:
-    check_all(f"jdbc:postgresql://localhost:{os.environ['PGPORT']}/postgres", os.environ["PGUSER"],
-              os.environ["PGPASSWORD"])
+    with (servers.MariaDb if PRODUCT == "mariadb" else servers.Postgres)() as server:
+        check_all(f"jdbc:{PRODUCT}://127.0.0.1:{server.port}/{servers.DATABASE}", servers.USER, servers.PASSWORD)
