@@ -1,14 +1,19 @@
 #include "runtime/functions/sql_text.h"
 
-#include <algorithm>
-
 namespace ktrc::rt {
 
-void fn::sqlLiteral(TextBuilder &out, Text text, const SqlDialect &dialect) {
-  if (std::ranges::any_of(text, [](char byte) { return byte == '\'' || byte == '\\' || byte == '\0'; }))
-    return out.append(dialect.literal(text));
-  out.append('\'');
-  out.append(text);
+void fn::sqlLiteral(TextBuilder &out, Text text, const SqlDialect &dialect) { out.append(dialect.literal(text)); }
+
+void fn::escapedSqlLiteral(TextBuilder &out, Text text, const SqlDialect &dialect) {
+  if (dialect.product != db::Product::PostgreSql && dialect.product != db::Product::MySql)
+    return sqlLiteral(out, text, dialect);
+  out.append(dialect.product == db::Product::PostgreSql ? "E'" : "'");
+  constexpr Text special = "'\\\n\r", escapes[] = {"''", "\\\\", "\\n", "\\r"};
+  for (const char byte : text)
+    if (const size_t at = special.find(byte); at != Text::npos)
+      out.append(escapes[at]);
+    else
+      out.append(byte);
   out.append('\'');
 }
 

@@ -12,6 +12,8 @@ struct SqlDialect : db::Dialect {
 
 namespace fn {
 KTRC_FUNCTION void sqlLiteral(TextBuilder &out, Text text, const SqlDialect &dialect);
-}
+/// The same on one line, as PDI writes it, where the database has escapes.
+KTRC_FUNCTION void escapedSqlLiteral(TextBuilder &out, Text text, const SqlDialect &dialect);
+} // namespace fn
 
 } // namespace ktrc::rt

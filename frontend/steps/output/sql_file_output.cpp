@@ -73,7 +73,8 @@ ExprPtr literalOf(const Step &step, const Database &database, const Column &colu
   const ExprPtr text = column.type == Type::Date && !dateMask.empty()
                            ? formatDate(step, valueOf(step, column), {.mask = dateMask})
                            : convert(step, valueOrNull(step, column), column.format, Type::String);
-  return ir::call("sql_literal", {text, ir::options(database.settings())});
+  const bool isTime = column.type == Type::Date || column.type == Type::Timestamp;
+  return ir::call(isTime ? "sql_literal" : "escaped_sql_literal", {text, ir::options(database.settings())});
 }
 
 /// The statements before the first row's.

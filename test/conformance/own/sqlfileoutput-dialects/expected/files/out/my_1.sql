@@ -1,1 +1,1 @@
-INSERT INTO items(id, `order`, price, sold_on) VALUES (2,'a\\b',null,null);INSERT INTO items(id, `order`, price, sold_on) VALUES (3,null,null,null);
+INSERT INTO items(id, `order`, price, sold_on) VALUES (2,'a\\b\nc',null,null);INSERT INTO items(id, `order`, price, sold_on) VALUES (3,null,null,null);
