@@ -1,5 +1,6 @@
 #include "frontend/script/builder.h"
 
+#include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
 #include "runtime/base/strings.h"
 
@@ -16,7 +17,9 @@ ExprPtr orElse(const Value &value, ExprPtr expr, ExprPtr ifNull) {
   return value.nullable ? ir::coalesce(std::move(expr), std::move(ifNull)) : expr;
 }
 bool isSurelyString(const Value &value) { return value.kind == Value::String && !value.nullable; }
-bool hasText(const Value &value) { return value.isPrimitive() || (value.kind == Value::Mixed && value.expr); }
+bool hasText(const Value &value) {
+  return value.asPrimitive().isPrimitive() || (value.kind == Value::Mixed && value.expr);
+}
 
 /// Arithmetic is cheaper than a branch around it.
 bool isWorthSkipping(const ExprPtr &expr) {
@@ -34,7 +37,7 @@ Value withoutExpressions(Value value) {
 } // namespace
 
 void Builder::declineUse(const Value &value) const {
-  constexpr std::string_view things[] = {"a date", "an array", "a regular expression", "a status"};
+  constexpr std::string_view things[] = {"a date", "an array", "a regular expression", "a Java string", "a status"};
   decline(value.kind >= Value::Date && value.kind <= Value::Status
               ? rt::cat("this use of ", things[value.kind - Value::Date])
               : "a value whose type differs from row to row");
@@ -56,9 +59,9 @@ Value Builder::share(Value value, const std::string &name) {
   return value;
 }
 
-void Builder::failIf(const ExprPtr &condition, const Value &message) {
+void Builder::failIf(const ExprPtr &condition, const Value &message, bool namesLine) {
   const ExprPtr text =
-      ir::concat({ir::string(line ? rt::cat("line ", line, " of the script: ") : ""), toString(message)});
+      ir::concat({ir::string(line && namesLine ? rt::cat("line ", line, " of the script: ") : ""), toString(message)});
   work.check(ir::ifElse(guard ? ir::logicalAnd(guard, condition) : condition,
                         call("fail", {message.split ? call("ecma_well_formed", {text}) : text}), ir::boolean(true)));
 }
@@ -108,6 +111,30 @@ std::vector<ExprPtr> Builder::partsAs(const Value &shape, const Value &value) {
   return parts;
 }
 
+Value Builder::readField(const Column &column) {
+  const ExprPtr value = valueOf(step, column);
+  switch (column.type) {
+  case Type::Boolean:
+    return {Value::Boolean, value, true};
+  case Type::Integer:
+    return {Value::Number, ir::blame(call("ecma_from_integer", {value}), column.name), true};
+  case Type::Number:
+    return {Value::Number, value, true};
+  case Type::BigNumber:
+    return {Value::Number, call("big_number_to_number", {value}), true};
+  case Type::String:
+    return {Value::String, value, true};
+  case Type::Date:
+    return fromDate(value, true);
+  case Type::Timestamp: {
+    Value date = fromDate(call("timestamp_to_date", {value}), true);
+    return date.traits = Value::SqlTimestamp, date;
+  }
+  default:
+    decline(rt::cat("the ", rt::typeName(column.type), " field '", column.name, "'"));
+  }
+}
+
 ExprPtr Builder::toBoolean(const Value &value) {
   const ExprPtr no = ir::boolean(false);
   switch (value.kind) {
@@ -122,6 +149,7 @@ ExprPtr Builder::toBoolean(const Value &value) {
     return ir::logicalNot(call("same_text", {value.expr, ir::string("")}));
   case Value::Date:
   case Value::Array:
+  case Value::JavaString:
     return negation(value.isNullOrUndefined());
   default:
     declineUse(value);
@@ -140,6 +168,7 @@ ExprPtr Builder::rawNumber(const Value &value) {
     return value.expr;
   case Value::String:
   case Value::Array:
+  case Value::JavaString:
     return call("ecma_to_number", {rawText(value)});
   default:
     declineUse(value);
@@ -209,11 +238,11 @@ Value Builder::binary(std::string_view operation, const Value &a, const Value &b
     return Value::number(call(found->second, {toNumber(a), toNumber(b)}));
   switch (operation[0]) {
   case '+':
-    return add(a, b);
+    return add(a.asPrimitive(), b.asPrimitive());
   case '<':
-    return Value::boolean(less(a, b, operation == "<="));
+    return Value::boolean(less(a.asPrimitive(), b.asPrimitive(), operation == "<="));
   case '>':
-    return Value::boolean(less(b, a, operation == ">="));
+    return Value::boolean(less(b.asPrimitive(), a.asPrimitive(), operation == ">="));
   case '=':
     return Value::boolean(equal(a, b, operation == "==="));
   default:
@@ -222,6 +251,8 @@ Value Builder::binary(std::string_view operation, const Value &a, const Value &b
 }
 
 ExprPtr Builder::equal(Value a, Value b, bool strict) {
+  if (!strict)
+    a = a.asPrimitive(), b = b.asPrimitive();
   if (a.isNullish())
     std::swap(a, b);
   if (!hasText(a) && !a.isObject())

@@ -29,7 +29,7 @@ public:
   ExprPtr share(ExprPtr value, std::string name = "t");
   Value share(Value value, const std::string &name = "t");
   /// Fails the rows that get here and meet the condition.
-  void failIf(const ExprPtr &condition, const Value &message);
+  void failIf(const ExprPtr &condition, const Value &message, bool namesLine = true);
   /// The first value if the condition is true, or else the second.
   Value select(const ExprPtr &condition, const Value &a, const Value &b);
 
@@ -39,6 +39,7 @@ public:
   /// The value's expression for each part of a shape that covers it.
   std::vector<ExprPtr> partsAs(const Value &shape, const Value &value);
 
+  Value readField(const Column &column);
   ExprPtr toBoolean(const Value &value);
   ExprPtr toNumber(const Value &value);
   ExprPtr toString(const Value &value);
@@ -64,6 +65,9 @@ public:
   Value element(Value self, const Value &index);
   Value withElement(Value self, const Value &index, const Value &element);
 
+  /// In compatibility.cpp. The result of a method such as getString, which takes no arguments.
+  Value getFromField(const Column &column, std::string_view getter);
+
   // In dates.cpp.
   static Value fromDate(ExprPtr date, bool nullable);
   /// An expression of the type Date. It fails for an invalid date.
@@ -87,6 +91,7 @@ private:
   // Each of these gives nothing for a call that it does not know.
   std::optional<Value> standardFunction(std::string_view name, Arguments arguments);
   std::optional<Value> stringMethod(const Value &self, std::string_view name, Arguments arguments);
+  std::optional<Value> javaStringMethod(const Value &self, std::string_view name, Arguments arguments);
   std::optional<Value> searchMethod(const Value &self, std::string_view name, Arguments arguments);
   std::optional<Value> arrayMethod(const Value &self, std::string_view name, Arguments arguments);
   std::optional<Value> changeArray(Value &self, std::string_view name, Arguments arguments);

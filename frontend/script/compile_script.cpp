@@ -23,30 +23,6 @@ struct Program {
   Node start, script;
 };
 
-Value readField(Builder &builder, const Column &column) {
-  const ExprPtr value = valueOf(builder.step, column);
-  switch (column.type) {
-  case Type::Boolean:
-    return {Value::Boolean, value, true};
-  case Type::Integer:
-    return {Value::Number, ir::blame(ir::call("ecma_from_integer", {value}), column.name), true};
-  case Type::Number:
-    return {Value::Number, value, true};
-  case Type::BigNumber:
-    return {Value::Number, ir::call("big_number_to_number", {value}), true};
-  case Type::String:
-    return {Value::String, value, true};
-  case Type::Date:
-    return Builder::fromDate(value, true);
-  case Type::Timestamp: {
-    Value date = Builder::fromDate(ir::call("timestamp_to_date", {value}), true);
-    return date.traits = Value::SqlTimestamp, date;
-  }
-  default:
-    builder.decline(cat("the ", rt::typeName(column.type), " field '", column.name, "'"));
-  }
-}
-
 ExprPtr toField(Builder &builder, const Value &value, Type type) {
   if (type == Type::String)
     return value.split ? ir::call("ecma_well_formed", {builder.textOrNull(value)}) : builder.textOrNull(value);
@@ -64,19 +40,16 @@ ExprPtr toField(Builder &builder, const Value &value, Type type) {
   builder.decline(cat("this conversion to ", rt::typeName(type)));
 }
 
-bool canFail(const Assignments &work) {
-  return std::ranges::any_of(work, [](const ir::Assignment &assignment) { return assignment.value->canFail; });
-}
-
 /// A script as work that is not yet emitted.
 struct Translation {
-  /// For all rows, and then for those that `goesOn`, if the script can skip any.
-  Assignments work, conversions;
+  Assignments work;
+  /// Nothing unless the script can skip a row.
   ExprPtr goesOn;
   std::vector<Column> columns;
 };
 
 Translation translate(const Step &step, const Rows &rows, const Program &program, KeptVariables &kept) {
+  const bool compatible = step["compatible"].flag(true);
   Builder builder(step);
   Evaluator evaluator(builder, program.start, program.script, kept);
   for (const Column &column : rows.columns) {
@@ -85,7 +58,10 @@ Translation translate(const Step &step, const Rows &rows, const Program &program
       continue;
     if (column.name == "row" || column.name == "rowMeta")
       builder.decline(cat("a field named '", column.name, "'"));
-    evaluator.define(column.name, builder.share(readField(builder, column), column.name));
+    if (compatible)
+      evaluator.defineObject(column);
+    else
+      evaluator.define(column.name, builder.share(builder.readField(column), column.name));
   }
   evaluator.run();
   builder.line = 0;
@@ -97,23 +73,28 @@ Translation translate(const Step &step, const Rows &rows, const Program &program
     builder.decline("this value of trans_Status");
 
   builder.guard = status ? status->expr : nullptr;
-  Assignments conversions;
   Rows result = rows;
   const std::vector<std::string> variables = declareFields(step, result);
   for (size_t i = 0; i < variables.size(); ++i) {
     if (variables[i].empty())
       continue;
     Column &column = result.columns[i];
-    const ExprPtr value = toField(builder, evaluator.read(variables[i]), column.type);
-    setValue(column, conversions.define(column.name, ir::blame(value, column.name)));
+    if (compatible && i < rows.columns.size())
+      builder.decline("a replaced field in compatibility mode");
+    builder.target = column.name;
+    setValue(column, builder.share(toField(builder, evaluator.read(variables[i]), column.type), column.name));
   }
   evaluator.rememberKept();
-  return {std::move(builder.work), std::move(conversions), status ? status->expr : nullptr, std::move(result.columns)};
+  // A row that fails keeps what it has done to the variables, and a start script that fails ends the run.
+  const auto any = [&](bool ir::Expr::*fact) {
+    return std::ranges::any_of(builder.work, [&](const ir::Assignment &work) { return *work.value.*fact; });
+  };
+  if (step.hasErrorHop() && any(&ir::Expr::canFail) && (any(&ir::Expr::hasState) || !program.start.children.empty()))
+    builder.decline("an error hop together with a start script or with state");
+  return {std::move(builder.work), status ? status->expr : nullptr, std::move(result.columns)};
 }
 
 Translation translate(const Step &step, const Rows &rows) {
-  if (step["compatible"].flag(true))
-    throw Declined{"compatibility mode"};
   const Program program{ScriptTabs(step)};
   constexpr int mostAttempts = 100;
   KeptVariables kept;
@@ -128,14 +109,9 @@ Translation translate(const Step &step, const Rows &rows) {
 
 void compile(Step &step, Rows &rows) {
   Translation script = translate(step, rows);
-  // The description of a rejected row is the interpreter's to word.
-  if (step.hasErrorHop() && (canFail(script.work) || canFail(script.conversions)))
-    throw Declined{"an error hop"};
-
-  step.applyOrReject(rows, std::move(script.work), "SCR-001");
+  step.applyOrReject(rows, std::move(script.work), "SCR-001", ir::null(Type::String));
   if (script.goesOn)
     rows = step.filter(rows, script.goesOn);
-  step.apply(rows, std::move(script.conversions));
   rows.columns = std::move(script.columns);
 }
 

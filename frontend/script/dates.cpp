@@ -58,7 +58,7 @@ std::optional<Value> Builder::dateFunction(Text name, Arguments arguments) {
     const ExprPtr time = share(fromDate(call("now", {}), false).expr);
     return name == "Date.now" ? Value::number(time) : made(time, 0);
   }
-  if (count == 1 && arguments[0].kind == Value::String)
+  if (count == 1 && arguments[0].asPrimitive().kind == Value::String)
     decline("a date made from text");
   if (count == 1 && arguments[0].kind == Value::Date && !arguments[0].mayBeUndefined())
     return made(toNumber(arguments[0]), arguments[0].traits & Value::InvalidDate);

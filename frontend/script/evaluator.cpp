@@ -75,6 +75,13 @@ void Evaluator::define(const std::string &name, Value value) {
   state_.variables[{0, name}] = std::move(value);
 }
 
+void Evaluator::defineObject(const Column &field) {
+  if (bound_.contains(field.name))
+    builder_.decline(cat("the second meaning of '", field.name, "'"));
+  define(field.name, {});
+  fieldObjects_[field.name] = &field;
+}
+
 void Evaluator::run() {
   recallKept();
   execute(script_);
@@ -92,6 +99,8 @@ bool Evaluator::isBuiltIn(const Node &node) const {
 Value Evaluator::read(const std::string &name, bool mustExist) {
   if (const auto value = place(name).first ? std::nullopt : builder_.constant(name))
     return *value;
+  if (!place(name).first && fieldObjects_.contains(name))
+    builder_.decline(cat("this use of the field '", name, "' in compatibility mode"));
   const auto found = state_.variables.find(place(name));
   if (found == state_.variables.end()) {
     if (bound_.contains(name) && kept_.try_emplace(name).second)
@@ -200,11 +209,20 @@ void Evaluator::execute(const Node &node) {
     }
     return jump(calls_.back().returned);
   case Node::Throw:
-    // What follows is computed for no row, because a failure ends the row's work.
-    return builder_.failIf(ir::boolean(true), evaluate(node.children[0]));
+    return executeThrow(node.children[0]);
   default:
     inspect(node);
   }
+}
+
+// What follows is computed for no row, because a failure ends the row's work.
+void Evaluator::executeThrow(const Node &thrown) {
+  const ExprPtr always = ir::boolean(true);
+  if (thrown.kind == Node::New && thrown.text == "Error" && thrown.children.size() == 1 && !bound_.contains("Error") &&
+      !functions_.contains("Error"))
+    return builder_.failIf(always, builder_.binary("+", Value::string("Error: "), inspect(thrown.children[0])));
+  // An error hop gets the very text.
+  builder_.failIf(always, evaluate(thrown), !builder_.step.hasErrorHop());
 }
 
 void Evaluator::executeSwitch(const Node &node) {
@@ -362,6 +380,8 @@ Value Evaluator::evaluateCall(const Node &node) {
     const Node &owner = callee.children[0];
     if (isBuiltIn(owner))
       return builder_.function(cat(owner.text, ".", callee.text), inspectAll(operands));
+    if (owner.kind == Node::Name && !place(owner.text).first && fieldObjects_.contains(owner.text) && operands.empty())
+      return builder_.share(builder_.getFromField(*fieldObjects_.at(owner.text), callee.text), owner.text);
     if (Builder::changesObject(callee.text))
       return changeObject(owner, operands, [&](Value &self, const std::vector<Value> &arguments) {
         return builder_.change(self, callee.text, arguments);

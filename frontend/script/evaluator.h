@@ -20,6 +20,8 @@ public:
   bool mentions(const std::string &name) const { return mentioned_.contains(name); }
   /// Gives a variable the value that it has at the start of each row.
   void define(const std::string &name, Value value);
+  /// In compatibility mode a field is an object. The column must outlive the evaluator.
+  void defineObject(const Column &field);
   /// Runs the start script if the row is the first, and then the script.
   void run();
   /// A variable that may not have been set in this row becomes a kept one.
@@ -68,6 +70,7 @@ private:
 
   void execute(const Node &node);
   void executeSwitch(const Node &node);
+  void executeThrow(const Node &thrown);
   /// For a value that may end up in a variable. An object that one already holds is then aliased.
   Value evaluate(const Node &node);
   /// For a value that is used and forgotten.
@@ -100,6 +103,7 @@ private:
   KeptVariables &kept_;
   bool hasMemory_ = false;
   std::map<std::string, const Node *> functions_;
+  std::map<std::string, const Column *> fieldObjects_;
   /// Names that the script uses, and those that it or a field gives a value.
   Names mentioned_, bound_;
   /// The globals that `var` declares, and the variables that can change after the start script.

@@ -97,7 +97,7 @@ std::optional<Value> Builder::standardFunction(Text name, Arguments arguments) {
 }
 
 Value Builder::dereference(Value self, Text member) {
-  if (self.kind > Value::Pattern)
+  if (self.kind > Value::JavaString)
     decline(cat("'", member, "' of a value whose type is not known"));
   if (!self.nullable && !self.isNullish())
     return self;
@@ -122,16 +122,17 @@ Value Builder::method(Value self, Text name, Arguments arguments) {
   self = dereference(std::move(self), name);
   if (self.isNullish())
     return self;
-  if (name == "toString" && arguments.empty())
+  if (name == "toString" && arguments.empty() && self.kind != Value::JavaString)
     return {Value::String, toString(self), false, self.split};
   if (self.kind == Value::Number && name == "toFixed" && arguments.size() <= 1)
     if (const auto decimals = arguments.empty() ? 0 : arguments[0].literalWithin(0, 20))
       return {Value::String, call("ecma_to_fixed", {self.expr, ir::integer(*decimals)})};
-  const std::optional<Value> result = self.kind == Value::String    ? stringMethod(self, name, arguments)
-                                      : self.kind == Value::Pattern ? searchMethod(self, name, arguments)
-                                      : self.kind == Value::Array   ? arrayMethod(self, name, arguments)
-                                      : self.kind == Value::Date    ? dateMethod(self, name, arguments)
-                                                                    : std::nullopt;
+  const std::optional<Value> result = self.kind == Value::String       ? stringMethod(self, name, arguments)
+                                      : self.kind == Value::JavaString ? javaStringMethod(self, name, arguments)
+                                      : self.kind == Value::Pattern    ? searchMethod(self, name, arguments)
+                                      : self.kind == Value::Array      ? arrayMethod(self, name, arguments)
+                                      : self.kind == Value::Date       ? dateMethod(self, name, arguments)
+                                                                       : std::nullopt;
   if (!result)
     decline(cat("this call of the method ", name));
   return *result;

@@ -97,7 +97,7 @@ std::optional<Value> Builder::pdiFunction(Text name, Arguments arguments) {
   } else if (name == "isDate" && count == 1 && values[0].kind <= Value::Array) {
     result = select(share(anyNull), Value::null(), Value::boolean(ir::boolean(values[0].kind == Value::Date)));
   } else {
-    result = pdiTypedFunction(name, values[0], Arguments(values).subspan(1));
+    result = pdiTypedFunction(name, values[0].asPrimitive(), Arguments(values).subspan(1));
   }
   if (!result)
     return std::nullopt;

@@ -12,6 +12,12 @@ std::optional<int64_t> Value::literalWithin(int64_t low, int64_t high) const {
 ExprPtr Value::isNullOrUndefined() const { return nullable && expr ? ir::isNull(expr) : ir::boolean(isNullish()); }
 ExprPtr Value::isUndefined() const { return undefinedIf ? undefinedIf : ir::boolean(kind == Undefined); }
 
+Value Value::asPrimitive() const {
+  Value result = *this;
+  result.kind = kind == JavaString ? String : kind;
+  return result;
+}
+
 Value Value::present() const {
   Value result = *this;
   result.nullable = false, result.undefinedIf = nullptr;

@@ -19,6 +19,8 @@ struct Value {
     Array,
     /// A regular expression. The expression is a constant: the flags, a slash and the source.
     Pattern,
+    /// A java.lang.String, which is an object. The expression is its text.
+    JavaString,
     /// A value for trans_Status. The expression says whether the row goes on.
     Status,
     /// The type differs from row to row. The expression, if there is one, is the value as a string.
@@ -65,6 +67,8 @@ struct Value {
   ExprPtr isNullOrUndefined() const;
   ExprPtr isUndefined() const;
 
+  /// A Java string as the plain one that operators take it for. Any other value as it is.
+  Value asPrimitive() const;
   /// For rows in which it is known to be neither null nor undefined.
   Value present() const;
   /// For rows in which it is known to be one of them.

@@ -113,7 +113,11 @@ javaClass(Value, {
   Clone: function() { return new Value(this.$name, this.$type, this.$data, this.$size, this.$precision); },
 
   getString: function() { return javaString(textOf(this)); },
-  getNumber: function() { return this.$type === 'String' ? native.parseDouble(this.$data) || 0 : +this.$data; },
+  getNumber: function() {
+    if (this.$type === 'String') return native.parseDouble(this.$data) || 0;
+    // Duktape rounds some long decimals wrongly.
+    return this.$data instanceof Long || this.$data instanceof BigDecimal ? native.parseDouble(this.$data) : +this.$data;
+  },
   getInteger: function() {
     var data = this.$data;
     if (this.$type === 'String') return /^\s*[-+]?\d+$/.test(data) ? exactly(data.trim()) : 0;

@@ -41,8 +41,8 @@ FORMS = {
           "(s == null ? {S} : s.slice(1))", "describe({N})", "getVariable('WHO', {S})", "getVariable('NONE', {S})"],
     "L": ["{S}.split({R})", "{S}.split({U})", "{S}.split('a', 2)", "{L}.slice({N}, {N})", "{L}.concat({L}, {T})",
           "{L}.slice().sort()", "({S}.match(/[a-c]|[^a]/g) || [])"],
-    "U": ["{L}[{N}]", "{S}[{N}]", "{T}", "upper({U})", "({C} ? {U} : undefined)", "find({L}, {S})", "va.pop()",
-          "va.shift()", "lpad({U}, 'xy', {N} % 9)"],
+    "U": ["{L}[{N}]", "{S}[{N}]", "{T}", "upper({U})", "({C} ? {U} : undefined)", "find({L}, {S})", "vb.pop()",
+          "vb.shift()", "lpad({U}, 'xy', {N} % 9)"],
     "J": ["new Date(({N} & 255) + 1900, {N} & 31, {N} & 63, {N} & 31)", "new Date({N} & 0xffffff)"],
     "T": ["rpad({T}, '0', 4)", "ltrim({T})", "rtrim({T})", "{S}", "({C} ? {T} : null)", "({T} && {T})",
           "upper({T})", "lower({T})", "trim({T})", "substr({T}, 0, 2)",
@@ -55,8 +55,8 @@ FORMS = {
     + [f"{{J}}.get{part}()" for part in ["FullYear", "Month", "Date", "Day", "UTCHours", "Year", "TimezoneOffset"]]
     + ["{L}.length", "{L}.indexOf({U})", "{S}.search({R})", "(+{U})", "(+[{N}, -0, 2][{N}])", "({J} - {D})", "(+kn)",
        "{J}.setMonth({N} % 1e5)", "{J}.setHours({N} % 1e5, {N} % 1e5)", "new Date({N}).getSeconds()", "total",
-       "Date.UTC({N} % 1e4, {N} % 1e4)", "(d ? d.getDate() : 0)", "getDayNumber({D}, 'w')", "va.push({T})", "week({D})",
-       "str2num(' 1,500.' + {S}.slice(0, 2))", "str2num(f ? 'null' : i, '0.0')", "str2num('1.200,' + (i & 7), '#,##0.0', 'de')",
+       "Date.UTC({N} % 1e4, {N} % 1e4)", "(d ? d.getDate() : 0)", "getDayNumber({D}, 'w')", "vb.push(t)", "week({D})",
+       "str2num(' 1,500.' + {S}.slice(0, 2))", "str2num(f ? 'null' : '' + i, '0.0')", "str2num('1.200,' + (i & 7), '#,##0.0', 'de')",
        "decode({N}, 1, {N}, {N}, 3)", "Math.atan2({N}, {N})", "dateDiff(z, {D}, 'ss')", "(z - {J})"]
     + ["(- {A})", "(~{N})", "({B} + {N})", "Number({A})", "parseFloat({A})", "parseInt({T})", "parseInt({A}, 10)",
        "Math.max({N}, {A}, {N})", "Math.min({N}, {N})", "Math.pow({N}, {N})", "abs({N})", "floor({T})", "ceil({N})",
@@ -108,7 +108,7 @@ class Holes(dict):
 
 def statement(depth):
     forms = ["vs = {S};", "vn = {N}\n", "vs += {X};", "vn *= {A};", "ks = {U};", "kn = {N};", "total += 1;",
-             "va = {L}.slice();", "va[{N} & 3] = {T};", "vd.setDate({N} & 63);"]
+             "va = {L}.slice();", "va[{N} & 3] = {T};", "va.unshift({T});", "vd.setDate({N} & 63);"]
     if depth > 1:
         forms += ["if ({C}) {Do}", "if ({C}) {{ {Do} {Do} }} else {Do}",
                   "switch ({A}) {{ case {A}: {Do} case 1: if ({C}) break; default: {Do} break; case 'a': {Do} }}",
@@ -124,7 +124,7 @@ def tags(**children):
 
 
 def script_step(name):
-    lines = ["var vs = '' + s, vn = i, va = vs.split(' '), vd = new Date(0), ks, kn",
+    lines = ["var vs = '' + s, vn = i, va = vs.split(' '), vb = vs.split('a'), vd = new Date(0), ks, kn",
              f"var {name} = trim(vs.charAt(0).toUpperCase()) + vs.substring(1)"]
     fields = tags(field=tags(name=name, type="String"))
     for index in range(STATEMENTS):
