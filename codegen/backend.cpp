@@ -1,6 +1,8 @@
 // Uses LLVM's C interface, which compiles in a second where the pass builder's headers take half a minute.
 #include "codegen/backend.h"
 
+#include <llvm/Target/TargetMachine.h>
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -22,10 +24,13 @@ static auto targetMachine(llvm::Module &module, LLVMRelocMode placement = LLVMRe
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   LLVMInitializeX86AsmParser();
-  return std::unique_ptr<LLVMOpaqueTargetMachine, void (*)(LLVMTargetMachineRef)>(
+  std::unique_ptr<LLVMOpaqueTargetMachine, void (*)(LLVMTargetMachineRef)> machine(
       LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), LLVMGetTarget(handle(module)), "x86-64-v2", "",
                               LLVMCodeGenLevelDefault, placement, LLVMCodeModelSmall),
       LLVMDisposeTargetMachine);
+  // Or a plugin's static constructors would go to .ctors, which nothing runs. The C interface has no word for this.
+  reinterpret_cast<llvm::TargetMachine *>(machine.get())->Options.UseInitArray = true;
+  return machine;
 }
 
 void optimise(llvm::Module &module) {

@@ -1,5 +1,6 @@
 #include "codegen/builder.h"
 
+#include "ir/external_code.h"
 #include "runtime/base/error.h"
 #include "runtime/value/text_builder.h"
 
@@ -216,10 +217,26 @@ void Builder::exportProgram(Reg program) {
 
 void Builder::beginProgram() { state_->inliningLeft = State::mostInlined; }
 
+/// Code that offers functions is left out, with its static constructors and its libraries, unless one is called.
+static void linkExternalCode(Module &module, const std::string &bitcode) {
+  SMDiagnostic problem;
+  std::unique_ptr<Module> external = parseIR(MemoryBufferRef(bitcode, "plugin"), problem, module.getContext());
+  if (!external)
+    throw rt::Error("cannot read a plugin's code in the cache: ", problem.getMessage().str());
+  bool offers = false, isCalled = false;
+  for (const Function &function : *external)
+    if (!function.isDeclaration() && function.hasExternalLinkage())
+      offers = true, isCalled |= module.getFunction(function.getName()) != nullptr;
+  if ((isCalled || !offers) && Linker::linkModules(module, std::move(external)))
+    throw rt::Error("cannot link a plugin's code");
+}
+
 Module &Builder::finish() {
   Module &module = state_->module;
   if (Linker::linkModules(module, std::move(state_->helpers), Linker::LinkOnlyNeeded))
     throw rt::Error("cannot link the runtime's bitcode");
+  for (const std::string &bitcode : ir::externalBitcode())
+    linkExternalCode(module, bitcode);
   for (GlobalObject &object : module.global_objects()) {
     if (object.isDeclaration() || object.hasAppendingLinkage() || object.hasAvailableExternallyLinkage())
       continue;

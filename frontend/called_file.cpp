@@ -1,6 +1,7 @@
 #include "frontend/called_file.h"
 
 #include "frontend/lowering.h"
+#include "frontend/plugins/repositories.h"
 #include "runtime/base/files.h"
 
 #include <unistd.h>
@@ -31,10 +32,11 @@ Settings describeCall(const Step &step, std::string_view nameTag, std::string_vi
   return {{"name", rt::cat(step[folderTag].text(), "/", name.text())},
           {"base", repositoryRoot(caller)},
           {"in_repository", true},
+          {"repository", plugins::repositoryOf(step.lowering().compilation, caller.path)},
           {"extension", extension}};
 }
 
-std::string findCalledFile(const Settings &call) {
+static std::string findOnDisk(const Settings &call) {
   const std::string path = rt::localPath(call["name"].text()), &extension = call["extension"].text();
   const bool inRepository = call["in_repository"].flag();
   std::vector<std::string> places = {path};
@@ -48,11 +50,33 @@ std::string findCalledFile(const Settings &call) {
                   " does not exist");
 }
 
+/// The caller's own repository comes first. The default one comes last, so that a copy of a tree calls its own files.
+std::string findCalledFile(Compilation &compilation, const Settings &call) {
+  const std::string &repository = call["repository"].text();
+  if (!call["in_repository"].flag() || (repository.empty() && !plugins::hasDefaultRepository(compilation)))
+    return findOnDisk(call);
+  const auto onDisk = [&] { return findOnDisk(call); };
+  const auto inRepository = [&] {
+    const bool isJob = call["extension"].text() == ".kjb";
+    return plugins::repositoryPath(compilation, repository, "", rt::localPath(call["name"].text()),
+                                   isJob ? plugins::ObjectKind::Job : plugins::ObjectKind::Transformation);
+  };
+  try {
+    return repository.empty() ? onDisk() : inRepository();
+  } catch (const rt::Error &first) {
+    try {
+      return repository.empty() ? inRepository() : onDisk();
+    } catch (const rt::Error &second) {
+      throw rt::Error(first.what(), ", and ", second.what());
+    }
+  }
+}
+
 std::string calledFile(const Step &step, std::string_view nameTag, std::string_view extension) {
   Settings call = describeCall(step, nameTag, "directory_path", extension);
   call.set("name", step.variables().expandFully(call["name"].text(), "the file name"));
   try {
-    return findCalledFile(call);
+    return findCalledFile(step.lowering().compilation, call);
   } catch (const rt::Error &error) {
     step[isByName(step) ? nameTag : "filename"].fail(error.what(), rt::CannotLoad);
   }

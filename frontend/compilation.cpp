@@ -5,6 +5,8 @@
 #include "frontend/job/callees.h"
 #include "frontend/job/job.h"
 #include "frontend/lowering.h"
+#include "frontend/plugins/hooks.h"
+#include "frontend/plugins/rules.h"
 #include "frontend/scopes.h"
 #include "runtime/base/files.h"
 #include "runtime/job/callee.h"
@@ -24,13 +26,17 @@ const std::string &Compilation::read(const std::string &path) {
 }
 
 const Transformation &Compilation::load(const std::string &path) {
-  return transformations_.try_emplace(path, path, read(path)).first->second;
+  const auto [entry, isNew] = transformations_.try_emplace(path, path, read(path));
+  if (isNew)
+    plugins::checkImportRules(*this, entry->second.xml());
+  return entry->second;
 }
 
 void Compilation::report(ir::Diagnostic diagnostic) {
   // Each copy of a step, and each call of a mapping, would say the same.
   const auto isSame = [&](const ir::Diagnostic &other) {
-    return other.message == diagnostic.message && other.position.line == diagnostic.position.line;
+    return other.message == diagnostic.message && other.position.line == diagnostic.position.line &&
+           other.position.file == diagnostic.position.file;
   };
   if (std::ranges::none_of(diagnostics, isSame))
     diagnostics.push_back(std::move(diagnostic));
@@ -111,13 +117,16 @@ void Compilation::lowerFile(const std::string &path) {
 }
 
 bool Compilation::lower(const std::string &path) {
-  return lowerWith([&] { lowerFile(path); });
+  return lowerWith([&] {
+    lowerFile(path);
+    plugins::addLifecyclePlugins(*this);
+  });
 }
 
 bool Compilation::lowerCall(const Settings &call) {
   return lowerWith([&] {
     const bool isEntry = !call["entry"].isMissing(), wantsJob = call["extension"].text() == ".kjb";
-    const std::string path = isEntry ? call["name"].text() : findCalledFile(call);
+    const std::string path = isEntry ? call["name"].text() : findCalledFile(*this, call);
     if (isEntry) {
       lowerEntry(*this, load(path), call["entry"].integer());
     } else if (load(path).isJob() != wantsJob) {

@@ -1,6 +1,6 @@
 #include "frontend/lowering.h"
 
-#include "frontend/job/entry.h"
+#include "frontend/plugins/step_plugins.h"
 #include "frontend/values/convert.h"
 #include "runtime/base/missing_input.h"
 
@@ -14,9 +14,8 @@ using rt::quote;
 Lowering::Lowering(Compilation &compilation, const Transformation &transformation, Settings settings,
                    std::vector<ir::Op> &ops, const Caller *caller)
     : compilation(compilation), transformation(transformation), ops(ops), caller(caller),
-      scope(std::make_shared<ir::Scope>(transformation.name, caller ? caller->lowering.scope : nullptr,
-                                        std::move(settings))),
-      variables(compilation.inputs, caller ? &caller->lowering.variables : nullptr, scope->settings),
+      scope(std::make_shared<ir::Scope>(transformation.name, caller ? caller->scope : nullptr, std::move(settings))),
+      variables(compilation.inputs, caller ? &caller->variables : nullptr, scope->settings),
       steps_(transformation.steps.size()) {
   compilation.module.scopes.push_back(scope);
 }
@@ -32,7 +31,15 @@ std::vector<std::string> Lowering::callers() const {
 ir::OriginPtr Lowering::origin(size_t step, int copy) const {
   const StepNode &node = transformation.steps[step];
   return std::make_shared<ir::Origin>(node.name, transformation.path, node.xml.position().line, callers(), copy,
-                                      copies(step), scope);
+                                      copies(step), scopeOf(step, copy));
+}
+
+const ir::ScopePtr &Lowering::scopeOf(size_t step, int copy) const {
+  return partitioning(step) ? steps_[step].partitions[copy].scope : scope;
+}
+
+const rt::Variables &Lowering::variablesOf(size_t step, int copy) const {
+  return partitioning(step) ? steps_[step].partitions[copy].variables : variables;
 }
 
 void Lowering::report(size_t step, ir::Diagnostic diagnostic) {
@@ -64,15 +71,26 @@ void Lowering::attempt(size_t step, Action action) {
   steps_[step].failed = true;
 }
 
+void Lowering::partition(size_t step, Partitioning partitioning) {
+  StepState &state = steps_[step];
+  state.copies = static_cast<int>(partitioning.ids().size());
+  for (int copy = 0; copy < state.copies; ++copy) {
+    const ir::ScopePtr own = std::make_shared<ir::Scope>(partitioning.ids()[copy], scope, partitioning.scope(copy));
+    compilation.module.scopes.push_back(own);
+    state.partitions.push_back({own, rt::Variables(compilation.inputs, &variables, own->settings)});
+  }
+  state.partitioning = std::move(partitioning);
+}
+
 void Lowering::countCopies(size_t step) {
   constexpr int64_t mostCopies = 1000;
   const Xml xml = transformation.steps[step].xml;
-  if (const Xml method = xml["partitioning"]["method"]; !method.text().empty() && !method.is("none"))
-    method.fail("partitioning is not supported", rt::StepUnavailable);
   if (const Xml custom = xml["custom_distribution"]; !custom.text().empty() && !custom.is("LoadBalance"))
     custom.fail(cat("the row distribution ", quote(custom.text()), " is not supported"), rt::StepUnavailable);
   if (const Xml remote = xml["remotesteps"]; remote["input"]["remotestep"] || remote["output"]["remotestep"])
     remote.fail("remote steps are not supported", rt::StepUnavailable);
+  if (Partitioning partitioning(transformation.xml(), xml); partitioning)
+    return partition(step, std::move(partitioning));
   const std::string text = variables.expandFully(xml["copies"].textOr("1"), "the number of copies");
   const int64_t count = rt::toInteger(rt::trimmed(text)).value_or(0);
   if (count < 1 || count > mostCopies)
@@ -86,7 +104,7 @@ void Lowering::collapseCopies() {
   std::vector<bool> collapses;
   for (const StepNode &node : nodes) {
     const StepType *type = findStepType(node.type);
-    collapses.push_back(type && type->traits & Stateless && !node.errorTarget &&
+    collapses.push_back(type && type->traits & Stateless && !node.errorTarget && !partitioning(collapses.size()) &&
                         !(node.distributes && node.targets.size() > 1));
   }
   const auto isSingle = [&](size_t step) { return copies(step) == 1 || collapses[step]; };
@@ -123,10 +141,7 @@ bool Lowering::rowsCanReach(size_t step, int copy) {
 void Lowering::lowerStep(size_t index) {
   const StepNode &node = transformation.steps[index];
   const bool isEntry = transformation.isJob();
-  const StepType *type = isEntry ? findEntryType(node.type) : findStepType(node.type);
-  if (!type)
-    node.xml["type"].fail(cat(isEntry ? "the entry type " : "the step type ", quote(node.type), " is not supported"),
-                          rt::StepUnavailable);
+  const StepType *type = &plugins::stepType(compilation, node.xml["type"], isEntry);
   if (steps_[index].failed || std::ranges::any_of(node.sources, [&](size_t source) { return steps_[source].failed; }))
     throw AlreadyReported();
   for (int copy = 0; copy < copies(index); ++copy)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/compilation.h"
-#include "frontend/rows.h"
+#include "frontend/partitioning.h"
 
 namespace ktrc::frontend {
 
@@ -14,6 +14,9 @@ public:
     const Lowering &lowering;
     std::string step;
     MappingCall &mapping;
+    /// Those around the calling step.
+    ir::ScopePtr scope;
+    const rt::Variables &variables;
   };
 
   /// `scope` describes the variables, and the operators go to `ops`.
@@ -24,7 +27,10 @@ public:
   bool lower();
 
   int copies(size_t step) const { return steps_[step].copies; }
+  const Partitioning &partitioning(size_t step) const { return steps_[step].partitioning; }
   ir::OriginPtr origin(size_t step, int copy) const;
+  /// The transformation's, with those of the copy's partition if it has one.
+  const rt::Variables &variablesOf(size_t step, int copy) const;
   /// The rows on their way along a hop, to one copy of its target.
   std::vector<Rows> &inbox(size_t from, size_t to, int copy) { return inboxes_[{from, to, copy}]; }
   /// All that the step's copies have sent on, error rows apart.
@@ -40,14 +46,22 @@ public:
   const rt::Variables variables;
 
 private:
+  struct Partition {
+    ir::ScopePtr scope;
+    rt::Variables variables;
+  };
   struct StepState {
     int copies = 1;
     bool failed = false;
     std::vector<Rows> sent;
+    Partitioning partitioning;
+    std::vector<Partition> partitions;
   };
 
   template <class Action>
   void attempt(size_t step, Action action);
+  const ir::ScopePtr &scopeOf(size_t step, int copy) const;
+  void partition(size_t step, Partitioning partitioning);
   void countCopies(size_t step);
   void collapseCopies();
   bool rowsCanReach(size_t step, int copy);

@@ -12,8 +12,8 @@ using ir::Op;
 
 Step::Step(Lowering &lowering, size_t index, int copy)
     : lowering_(lowering), index_(index), origin_(lowering.origin(index, copy)),
-      variables_(
-          std::make_unique<rt::Variables>(rt::Variables::ofStep(lowering.variables, name(), copy, origin_->copies))),
+      variables_(std::make_unique<rt::Variables>(
+          rt::Variables::ofStep(lowering.variablesOf(index, copy), name(), copy, origin_->copies))),
       untaken_(node().sources) {}
 
 Step::~Step() = default;

@@ -47,16 +47,23 @@ Rows Step::inputFrom(std::string_view step, Xml where) {
 }
 
 void Step::deal(const Rows &rows, const std::vector<size_t> &targets, bool distributes) {
-  std::vector<std::vector<Rows> *> lanes;
-  for (size_t target : targets) {
-    // Between steps with equally many copies, a row stays in its lane.
-    const int copies = lowering_.copies(target);
-    for (int copy = 0; copy < copies; ++copy)
-      if (copies != origin_->copies || copy == origin_->copy)
-        lanes.push_back(&lowering_.inbox(index_, target, copy));
-  }
   Rows sent = rows;
   sent.position = nullptr;
+  std::vector<std::vector<Rows> *> lanes;
+  for (size_t target : targets) {
+    const int copies = lowering_.copies(target);
+    const Partitioning &partitioning = lowering_.partitioning(target);
+    const bool isAlike = partitioning.hasSchemaOf(lowering_.partitioning(index_));
+    if (partitioning && !isAlike) {
+      for (int copy = 0; Rows & share : partitioning.split(*this, sent))
+        lowering_.inbox(index_, target, copy++).push_back(std::move(share));
+      continue;
+    }
+    // Between steps with equally many copies, a row stays in its lane.
+    for (int copy = 0; copy < copies; ++copy)
+      if (copies != origin_->copies || !isAlike || copy == origin_->copy)
+        lanes.push_back(&lowering_.inbox(index_, target, copy));
+  }
   std::vector<Rows> shares(lanes.size(), sent);
   if (distributes && lanes.size() > 1 && !rows.unknownLayout) {
     const ExprPtr row = number(sent), turns = ir::integer(std::ssize(lanes));

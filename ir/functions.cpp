@@ -1,5 +1,7 @@
 #include "ir/functions.h"
 
+#include "ir/external_code.h"
+
 namespace ktrc::ir {
 
 extern "C" {
@@ -36,7 +38,7 @@ const Function *findFunction(std::string_view name) {
   for (const Function &function : table)
     if (function.name == name)
       return &function;
-  return nullptr;
+  return findExternalFunction(name);
 }
 
 } // namespace ktrc::ir

@@ -2,7 +2,9 @@
 
 #include "frontend/db/secrets.h"
 #include "frontend/lowering.h"
+#include "frontend/plugins/hooks.h"
 #include "runtime/base/files.h"
+#include "runtime/base/kettle_home.h"
 #include "runtime/base/missing_input.h"
 #include "runtime/base/properties.h"
 #include "runtime/db/dialect.h"
@@ -67,7 +69,6 @@ private:
     const auto found = compilation_.inputs.properties.find(name);
     return found == compilation_.inputs.properties.end() ? otherwise : found->second;
   }
-  std::string kettleFolder() const { return property("KETTLE_HOME", property("user.home", "")) + "/.kettle"; }
 
   bool findIn(Xml parent) {
     for (Xml connection : parent.all("connection"))
@@ -82,7 +83,8 @@ private:
     if (name_.empty())
       where_.fail("no connection is given");
     const std::string own = step_.bind(file["info"]["shared_objects_file"].text());
-    const std::string path = own.empty() ? property("KETTLE_SHARED_OBJECTS", kettleFolder() + "/shared.xml") : own;
+    const std::string path =
+        own.empty() ? property("KETTLE_SHARED_OBJECTS", rt::kettleFolder(compilation_.inputs) + "/shared.xml") : own;
     const std::string local = path.starts_with("file:") ? rt::localPath(path) : path;
     if (access(local.c_str(), F_OK) == 0 && findIn(shared_.emplace(local, compilation_.read(local)).root()))
       return;
@@ -122,10 +124,13 @@ private:
   }
 
   void readNative() {
+    const auto hasType = [&](const Driver &driver) { return xml_["type"].is(driver.type); };
     if (xml_["type"].is("GENERIC")) {
       setUrl(attributes_["CUSTOM_URL"]);
+    } else if (std::ranges::none_of(drivers, hasType)) {
+      setUrl(plugins::pluginUrl(compilation_, xml_, where_));
     } else {
-      setProduct(xml_["type"].text(), [&](const Driver &driver) { return xml_["type"].is(driver.type); });
+      setProduct(xml_["type"].text(), hasType);
       settings_.set("host", xml_["server"].text())
           .set("port", attributes_.contains("PORT_NUMBER") ? attributes_["PORT_NUMBER"] : xml_["port"].text())
           .set("database", guarded("DATABASE", xml_["database"].text()));

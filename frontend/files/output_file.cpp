@@ -45,9 +45,14 @@ static std::string readStampMask(Xml file) {
 Settings readOutputFile(const Step &step, Xml file) {
   if (file["servlet_output"].flag())
     step.notSupported(file["servlet_output"], "output to a servlet");
+  const Lowering &lowering = step.lowering();
+  const int copy = step.origin()->copy;
+  const Partitioning &partitioning = lowering.partitioning(*lowering.transformation.find(step.name()));
   // Without partitions, PDI prints the missing partition's id as Java does.
   const std::string suffix =
-      rt::cat(file["split"].flag() ? rt::cat("_", step.origin()->copy) : "", file["haspartno"].flag() ? "_null" : "");
+      rt::cat(file["split"].flag() ? rt::cat("_", copy) : "", !file["haspartno"].flag() ? ""
+                                                              : partitioning            ? "_" + partitioning.ids()[copy]
+                                                                                        : "_null");
   const std::string stamp = readStampMask(file);
   return {{"name", file["name"].text()},
           {"stamp", stamp.empty() ? Settings() : dateFormatSettings(step, Type::Date, {.mask = stamp})},

@@ -122,7 +122,8 @@ void lowerMapping(Step &step) {
   for (Xml pair : parameters.all("variablemapping"))
     passed[pair["variable"].text()] = pair["input"].text();
   const bool inherits = !step["mappings"] || parameters["inherit_all_vars"].flag();
-  const Lowering::Caller caller{outer, step.name(), call};
+  const Lowering::Caller caller{outer, step.name(), call, step.origin()->scope,
+                                outer.variablesOf(*outer.transformation.find(step.name()), step.origin()->copy)};
   if (!Lowering(outer.compilation, called, calledScope(called, outer.transformation, passed, inherits),
                 call.invoke.body, &caller)
            .lower())

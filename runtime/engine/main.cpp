@@ -3,6 +3,7 @@
 #include "runtime/engine/thread_pool.h"
 #include "runtime/job/execute.h"
 #include "runtime/job/library.h"
+#include "runtime/plugin/lifecycle.h"
 
 #include <csignal>
 #include <cstdio>
@@ -75,7 +76,8 @@ extern "C" int ktrc_main(int count, char **words, const Program &program) {
     const Result nothing;
     Invocation invocation{&options.inputs, &options.arguments, &nothing, &library, nullptr};
     Context context{options, pool, memory, invocation};
-    return execute({&plan}, context);
+    const auto run = [&] { return execute({&plan}, context); };
+    return plugin::withLifecycle ? plugin::withLifecycle(plan.description, options.inputs, run) : run();
   } catch (const std::exception &) {
     std::fprintf(stderr, "error: %s\n", currentExceptionMessage().c_str());
     return codeOnError;

@@ -1,6 +1,8 @@
 #include "tools/driver/cache.h"
 
+#include "runtime/base/caching.h"
 #include "runtime/base/files.h"
+#include "runtime/base/kettle_home.h"
 #include "tools/driver/installation.h"
 
 #include <algorithm>
@@ -10,32 +12,24 @@
 #include <memory>
 #include <sys/stat.h>
 #include <unistd.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 namespace ktrc::driver {
 
 using rt::cat;
+using rt::digest;
 using rt::Settings;
-
-static std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  char text[33];
-  std::snprintf(text, sizeof text, "%016lx%016lx", hash.high64, hash.low64);
-  return text;
-}
+using rt::touch;
 
 static std::string environment(const char *name) { return std::getenv(name) ? std::getenv(name) : ""; }
 
 Cache::Cache(const CommandLine &command)
     : Cache({{"file", command.file}, {"taps", command.tappedSteps()}}, command.options.inputs) {}
 
-Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs) {
-  const std::string home = environment("XDG_CACHE_HOME");
-  folder_ = (home.empty() ? environment("HOME") + "/.cache" : home) + "/ktrc";
+Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs), folder_(rt::cacheFolder()) {
   const Settings key{{"subject", std::move(subject)},
                      {"folder", rt::absolutePath(".")},
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
+                     {"home", rt::homeFingerprint(inputs)},
                      {"compiler", rt::fileVersion(compilerPath())},
                      {"runtime", rt::fileVersion(libraryFolder() + "/libktrc_runtime.a")}};
   stem_ = cat(folder_, "/", digest(key.print()));
@@ -52,16 +46,13 @@ std::string Cache::executablePath(const std::map<std::string, std::string> &file
   return cat(stem_, "-", digest(state.print()));
 }
 
-/// The time of last use decides what is evicted. False if the file is not there.
-static bool touch(const std::string &path) { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
-
 std::optional<std::string> Cache::find() const {
   std::string executable;
   try {
     const Settings manifest = Settings::parse(rt::readFile(stem_ + ".manifest"));
     std::map<std::string, std::string> files;
     for (const std::string &path : manifest["files"].texts())
-      files[path] = rt::readFile(path);
+      files[path] = rt::readDependency(path);
     executable = executablePath(files, manifest["variables"].texts());
   } catch (const rt::Error &) {
     // Compiling will mend the cache, or name the file that is missing.
@@ -99,8 +90,7 @@ std::string Cache::store(const std::map<std::string, std::string> &files, const 
 }
 
 void Cache::makeRoom() const {
-  rt::createFolders(folder_);
-  chmod(folder_.c_str(), 0700);
+  rt::createCacheFolder();
   constexpr off_t capacity = off_t{512} << 20;
   std::vector<std::tuple<time_t, off_t, std::string>> entries;
   const std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder_.c_str()), closedir);

@@ -4,21 +4,33 @@
 
 namespace ktrc::driver {
 
-CommandLine::CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn) {
+/// These options are other ways to set a variable, and so reach whatever compiles a part of the program later.
+static bool takeCompilerOption(rt::Arguments &arguments, CommandLine &command) {
+  for (auto [option, variable] : {std::pair("--plugin-path", "KTRC_PLUGIN_PATH"), {"--rules", "KTRC_IMPORT_RULES"}})
+    if (const std::optional<std::string> path = arguments.takeOption(option)) {
+      std::string &value = command.options.inputs.properties[variable];
+      value = value.empty() || option == std::string_view("--rules") ? *path : rt::cat(value, ":", *path);
+      command.runArguments.push_back(rt::cat("-D", variable, "=", value));
+      return true;
+    }
+  return false;
+}
+
+CommandLine::CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn, Form form) {
   try {
     while (!arguments.empty()) {
       rt::Arguments before = arguments;
       if (options.takeFrom(arguments))
         while (before.left() > arguments.left())
           runArguments.push_back(before.take(""));
-      else if (takeOwn && takeOwn())
+      else if (takeCompilerOption(arguments, *this) || (takeOwn && takeOwn()))
         continue;
-      else if (file.empty() && !arguments.peek().starts_with('-'))
+      else if (form == WithFile && file.empty() && !arguments.peek().starts_with('-'))
         file = arguments.take("");
       else
         throw rt::Error("unexpected argument ", rt::quote(arguments.peek()));
     }
-    if (file.empty())
+    if (form == WithFile && file.empty())
       throw rt::Error("missing the file");
   } catch (const rt::Error &error) {
     throw UsageError(error.what());

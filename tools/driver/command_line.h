@@ -13,8 +13,9 @@ struct UsageError : rt::Error {
 
 /// What follows a command that takes one file.
 struct CommandLine {
+  enum Form : uint8_t { WithFile, WithoutFile };
   /// `takeOwn` takes the next argument if it is an option of this command.
-  explicit CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn = {});
+  explicit CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn = {}, Form form = WithFile);
 
   std::vector<std::string> tappedSteps() const;
 

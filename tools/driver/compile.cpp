@@ -1,5 +1,6 @@
 #include "tools/driver/compile.h"
 
+#include "ir/external_code.h"
 #include "ir/parser.h"
 #include "ir/passes/passes.h"
 #include "ir/printer.h"
@@ -41,8 +42,9 @@ std::string keep(const Cache &cache, const Compiled &compiled, codegen::Product 
   const auto link = [&](const std::string &path) {
     codegen::makeExecutable(compiled.module, path, libraryFolder(), product);
   };
-  return compiled.isReusable ? cache.store(compiled.files, compiled.boundNames, compiled.warnings, link)
-                             : cache.storeByContent(ir::print(compiled.module), link);
+  return compiled.isReusable
+             ? cache.store(compiled.files, compiled.boundNames, compiled.warnings, link)
+             : cache.storeByContent(ir::print(compiled.module) + rt::join(ir::externalBitcode(), ""), link);
 }
 
 } // namespace ktrc::driver

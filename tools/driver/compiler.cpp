@@ -21,6 +21,9 @@ static int printHelp() {
       text += rt::cat("  ktrc ", name, " ", command.synopsis, "\n      ", command.summary, "\n");
   std::printf("%s  ktrc bench FILE [--runs N] [--warmup N] [--against COMMAND] [--json] [--allow-changes]\n"
               "      time repeated runs, and show where the rows and the time go\n"
+              "\nEach command takes:\n"
+              "  --plugin-path DIR  look for plugins there first\n"
+              "  --rules FILE       apply these import rules\n"
               "\nEach command, and each executable, also takes:\n"
               "  -param:NAME=VALUE  set a named parameter\n"
               "  -DNAME=VALUE       set a variable\n",

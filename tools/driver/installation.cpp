@@ -2,19 +2,9 @@
 
 #include "runtime/base/files.h"
 
-#include <climits>
 #include <unistd.h>
 
 namespace ktrc::driver {
-
-std::string libraryFolder() {
-  char self[PATH_MAX];
-  const ssize_t length = readlink("/proc/self/exe", self, sizeof self);
-  if (length < 0)
-    throw rt::systemError("read", "/proc/self/exe");
-  const std::string folder = rt::parentFolder({self, static_cast<size_t>(length)});
-  return folder.ends_with("/bin") ? rt::parentFolder(folder) + "/lib/ktrc" : folder;
-}
 
 std::string compilerPath() { return libraryFolder() + "/ktrc-compiler"; }
 

@@ -1,13 +1,13 @@
 // Where ktrc's parts are, and how one program hands over to another.
 #pragma once
 
-#include <string>
+#include "runtime/base/library_folder.h"
+
 #include <vector>
 
 namespace ktrc::driver {
 
-/// lib/ktrc, which holds the compiler and the runtime.
-std::string libraryFolder();
+using rt::libraryFolder;
 std::string compilerPath();
 std::string launcherPath();
 
