@@ -125,4 +125,14 @@ Column Database::field(const db::Column &column) const {
   return {column.name, column.type, format};
 }
 
+Rows Database::output(Call &query, const db::Columns &columns) const {
+  Rows rows = query.output();
+  for (const db::Column &column : columns) {
+    Column result = field(column);
+    result.stored = query.result(result.name, result.type);
+    rows.append(std::move(result));
+  }
+  return rows;
+}
+
 } // namespace ktrc::frontend

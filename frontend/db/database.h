@@ -28,6 +28,8 @@ public:
   ExprPtr parameter(const Column &column) const;
   /// The field that PDI makes of a result's column. It has no value yet.
   Column field(const rt::db::Column &column) const;
+  /// Begins an output of the call, with those fields.
+  Rows output(Call &query, const rt::db::Columns &columns) const;
 
 private:
   Step &step_;

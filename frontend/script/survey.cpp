@@ -156,10 +156,11 @@ void Script::fail(int line, std::string message, rt::ExitCode code) const {
   throw ir::CompileError{{ir::Diagnostic::Error, positionOf(line), std::move(message), code}};
 }
 
-void Script::check(const Names &defined, bool checksMethods) const {
+void Script::check(const Names &defined, bool checksMethods, bool inJob) const {
   if (tokens_.empty())
     return;
-  static rt::script::Engine engine;
+  static std::optional<rt::script::Engine> engines[2];
+  rt::script::Engine &engine = engines[inJob] ? *engines[inJob] : engines[inJob].emplace(inJob);
   const auto knows = [&](const char *hook, std::string_view name) {
     bool known = false;
     engine.attempt([&] {

@@ -38,7 +38,7 @@ public:
   void addDefinitions(Names &names) const;
   /// A compile error for bad syntax, and for what the interpreter lacks. With `checksMethods`, also for a call of a
   /// method that nothing has.
-  void check(const Names &defined, bool checksMethods) const;
+  void check(const Names &defined, bool checksMethods, bool inJob = false) const;
   /// For the script that runs on each of the rows. In differences.cpp.
   void warnOfDifferences(const Step &step, const Rows &rows, const Script &start) const;
   /// Reports at a line of the script.

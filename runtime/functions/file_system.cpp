@@ -4,10 +4,8 @@
 #include "runtime/engine/site.h"
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
-#include "runtime/io/staged_file.h"
+#include "runtime/io/transfer.h"
 
-#include <cerrno>
-#include <cstdio>
 #include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,26 +60,6 @@ int64_t folderEntryCount(Text path) {
   return count;
 }
 
-static void copyWhole(const std::string &source, const std::string &target) {
-  InputFile input(source);
-  const std::string path = followLinks(target);
-  StagedFile output(path);
-  std::string buffer(size_t{1} << 16, 0);
-  for (uint64_t offset = 0; const size_t size = input.read(buffer.data(), buffer.size()); offset += size)
-    output.writeAt(offset, {buffer.data(), size});
-  output.renameTo(path);
-}
-
-/// Whether the source is still to be deleted.
-static bool transfer(const std::string &source, const std::string &target, bool moves) {
-  if (moves && rename(source.c_str(), target.c_str()) == 0)
-    return false;
-  if (moves && errno != EXDEV)
-    throw systemError("move", source);
-  copyWhole(source, target);
-  return moves;
-}
-
 static bool act(const FileAction &action, Text sourceName, Text targetName) {
   if (sourceName.empty() || (targetName.empty() && !action.deletes))
     throw Error("the ", sourceName.empty() ? "source" : "target", " file name is empty");
@@ -100,11 +78,11 @@ static bool act(const FileAction &action, Text sourceName, Text targetName) {
     }
     if (action.simulates || (kind && !action.overwrites))
       return false;
-    if (!transfer(source, target, action.moves))
-      return true;
+    (action.moves ? moveFile : copyFile)(source, target);
+    return true;
   }
-  if (!action.simulates && unlink(source.c_str()) != 0)
-    throw systemError("delete", source);
+  if (!action.simulates)
+    deleteFile(source);
   return !action.simulates;
 }
 

@@ -1,7 +1,11 @@
 #include "runtime/io/unpack.h"
 
+#include "runtime/io/charset.h"
+#include "runtime/simd/utf8.h"
+
 #include <climits>
 #include <cstring>
+#include <ctime>
 #include <minizip/unzip.h>
 #include <snappy-c.h>
 #include <unistd.h>
@@ -110,33 +114,46 @@ private:
   std::string_view unread_;
 };
 
-class ZipArchive final : public ByteStream {
+class ZipArchive final : public ZipReader {
 public:
   explicit ZipArchive(const std::string &path) : path_(path) {
     if (access(path.c_str(), R_OK) != 0)
       throw systemError("open", path);
     archive_ = unzOpen64(path.c_str());
-    if (!archive_)
+    // The library cannot open an archive that is only the record of its end.
+    if (char start[4] = {}; !archive_ && (InputFile(path).read(start, 4), std::string_view(start, 4) != "PK\5\6"))
       throw damaged(path, "zip", "it has no directory of entries");
   }
   ~ZipArchive() override { unzClose(archive_); }
 
-  /// Moves to the next entry that is no folder, and gives its name.
-  std::optional<std::string> nextFile() {
-    for (;;) {
-      const int status = started_ ? unzGoToNextFile(archive_) : unzGoToFirstFile(archive_);
-      started_ = true;
-      if (status == UNZ_END_OF_LIST_OF_FILE)
-        return std::nullopt;
-      char name[PATH_MAX] = {};
-      check(status);
-      check(unzGetCurrentFileInfo64(archive_, &entry_, name, sizeof name - 1, nullptr, 0, nullptr, 0));
-      if (!std::string_view(name).ends_with('/'))
-        return name;
-    }
+  std::optional<ZipMember> next() override {
+    if (!archive_)
+      return std::nullopt;
+    const int status = started_ ? unzGoToNextFile(archive_) : unzGoToFirstFile(archive_);
+    started_ = true;
+    if (status == UNZ_END_OF_LIST_OF_FILE)
+      return std::nullopt;
+    char name[PATH_MAX] = {};
+    check(status);
+    check(unzGetCurrentFileInfo64(archive_, &entry_, name, sizeof name - 1, nullptr, 0, nullptr, 0));
+    const tm_unz &saved = entry_.tmu_date;
+    tm time{static_cast<int>(saved.tm_sec),  static_cast<int>(saved.tm_min), static_cast<int>(saved.tm_hour),
+            static_cast<int>(saved.tm_mday), static_cast<int>(saved.tm_mon), static_cast<int>(saved.tm_year) - 1900};
+    time.tm_isdst = -1;
+    // Windows saves names in the format's first encoding.
+    return ZipMember{simd::isValidUtf8(name) ? name : Charset("IBM437").decode(name), entry_.uncompressed_size,
+                     mktime(&time)};
   }
 
-  void openFile() {
+  /// Moves to the next entry that is no folder, and gives its name.
+  std::optional<std::string> nextFile() {
+    while (std::optional<ZipMember> member = next())
+      if (!member->isFolder())
+        return std::move(member->name);
+    return std::nullopt;
+  }
+
+  void openMember() override {
     if (const bool encrypted = entry_.flag & 1; encrypted)
       throw damaged(path_, "zip", "it is encrypted");
     check(unzOpenCurrentFile(archive_));
@@ -178,11 +195,13 @@ std::unique_ptr<ByteStream> unsnappy(std::unique_ptr<InputFile> file) {
   return std::make_unique<SnappyStream>(std::move(file));
 }
 
+std::unique_ptr<ZipReader> ZipReader::open(const std::string &path) { return std::make_unique<ZipArchive>(path); }
+
 std::unique_ptr<ByteStream> unzip(const std::string &path, const std::optional<std::string> &entry) {
   auto archive = std::make_unique<ZipArchive>(path);
   while (const std::optional<std::string> name = archive->nextFile())
     if (!entry || name == entry) {
-      archive->openFile();
+      archive->openMember();
       return archive;
     }
   if (entry)

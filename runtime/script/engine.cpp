@@ -17,14 +17,18 @@ static constexpr Text library = "(function (native, global) {"
 #include "runtime/script/library/values.js.inc"
 //
 #include "runtime/script/library/step.js.inc"
-                                "return hooks; })";
+    ;
+static constexpr Text jobLibrary =
+#include "runtime/script/library/job.js.inc"
+    ;
 
-Engine::Engine() : context_(duk_create_heap(nullptr, nullptr, nullptr, this, nullptr)) {
+Engine::Engine(bool inJob) : context_(duk_create_heap(nullptr, nullptr, nullptr, this, nullptr)) {
   if (!context_)
     throw std::bad_alloc();
+  const std::string source = cat(library, inJob ? jobLibrary : "", "return hooks; })");
   const std::optional<std::string> failure = attempt([&] {
     duk_push_heap_stash(context_);
-    duk_eval_lstring(context_, library.data(), library.size());
+    duk_eval_lstring(context_, source.data(), source.size());
     pushNatives(context_);
     duk_push_global_object(context_);
     duk_call(context_, 2);

@@ -34,7 +34,8 @@ struct Host {
 
 class Engine {
 public:
-  Engine();
+  /// With `inJob`, the library also has what the script of a job entry sees.
+  explicit Engine(bool inJob = false);
   Engine(const Engine &) = delete;
   Engine &operator=(const Engine &) = delete;
   ~Engine();

@@ -55,7 +55,8 @@ static std::string headerLine(const Header &header) {
 
 /// The state of one exchange, and libcurl's callbacks.
 struct Client::Transfer {
-  explicit Transfer(const Request &request) : mayRepeat(request.method != "POST" && request.method != "PATCH") {
+  Transfer(const Request &request, void *handle)
+      : request(request), handle(handle), mayRepeat(request.method != "POST" && request.method != "PATCH") {
     for (const Header &header : request.headers)
       addLine(headerLine(header));
     for (const char *unasked : {"Accept", "Content-Type", "Expect"})
@@ -85,6 +86,8 @@ struct Client::Transfer {
   }
 
   static size_t onBody(char *data, size_t, size_t size, Transfer *self) {
+    if (self->request.takeBody)
+      return self->passOn({data, size}) ? size : 0;
     constexpr size_t largest = size_t{1} << 30;
     self->isTooLarge = self->response.body.size() + size > largest;
     if (self->isTooLarge)
@@ -93,6 +96,26 @@ struct Client::Transfer {
     return size;
   }
 
+  long status() const {
+    long code = 0;
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &code);
+    return code;
+  }
+
+  bool passOn(std::string_view bytes) {
+    try {
+      if (status() == 200)
+        request.takeBody(bytes);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    return !failure;
+  }
+
+  const Request &request;
+  void *handle;
+  /// What `takeBody` threw, which cannot pass through the library.
+  std::exception_ptr failure;
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> lines{nullptr, curl_slist_free_all};
   Response response;
   bool mayRepeat, awaitsAnswer = false, isTooLarge = false;
@@ -167,7 +190,7 @@ int Client::perform() {
 
 Response Client::exchange(const Request &request, bool logsIn) {
   checkUrl(request.url);
-  Transfer transfer(request);
+  Transfer transfer(request, handle_.get());
   set(CURLOPT_URL, request.url.c_str());
   set(CURLOPT_HTTPHEADER, transfer.lines.get());
   for (const CURLoption option : {CURLOPT_PREREQDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA})
@@ -183,6 +206,8 @@ Response Client::exchange(const Request &request, bool logsIn) {
   }
 
   const auto code = static_cast<CURLcode>(perform());
+  if (transfer.failure)
+    std::rethrow_exception(transfer.failure);
   if (transfer.isTooLarge)
     throw Error("the response is larger than 1 GiB");
   if (code == CURLE_ABORTED_BY_CALLBACK)
@@ -192,9 +217,7 @@ Response Client::exchange(const Request &request, bool logsIn) {
                 "KTRC_CA_FILE to its PEM file");
   if (code != CURLE_OK)
     throw Error(curl_easy_strerror(code));
-  long status = 0;
-  curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
-  transfer.response.status = status;
+  transfer.response.status = transfer.status();
   return std::move(transfer.response);
 }
 

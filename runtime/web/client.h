@@ -3,6 +3,7 @@
 
 #include "runtime/base/variables.h"
 
+#include <functional>
 #include <memory>
 
 namespace ktrc::rt::web {
@@ -15,6 +16,8 @@ struct Request {
   std::string method, url;
   std::vector<Header> headers;
   std::optional<std::string> body;
+  /// If set, it gets the body of a response with status 200 as it comes, of any size, and no body is kept.
+  std::function<void(std::string_view)> takeBody;
 };
 
 struct Response {

@@ -2,15 +2,34 @@
 #include "frontend/job/entry.h"
 #include "runtime/job/job.h"
 
+#include <algorithm>
+
 namespace ktrc::frontend {
+
+static void awaitSchedule(Step &entry) {
+  enum Schedule : uint8_t { Interval = 1, Daily, Weekly, Monthly };
+  const int64_t schedule = entry["schedulerType"].integer(0);
+  const auto number = [&](std::string_view tag) { return std::clamp<int64_t>(entry[tag].integer(0), 0, INT32_MAX); };
+  if (schedule == Interval)
+    perform(entry, "pause",
+            {{"count", rt::cat(number("intervalMinutes") * 60 + number("intervalSeconds"))}, {"unit", 1000}});
+  else if (schedule >= Daily && schedule <= Monthly)
+    perform(entry, "await_schedule",
+            {{"every", schedule == Daily    ? "day"
+                       : schedule == Weekly ? "week"
+                                            : "month"},
+             {"day", number(schedule == Weekly ? "weekDay" : "dayOfMonth")},
+             {"hour", number("hour")},
+             {"minute", number("minutes")}});
+}
 
 static void lowerSpecial(Step &entry) {
   const bool isStart = entry["start"].flag();
   markEntry(entry, "unconditional");
   markEntry(entry, "passes", !isStart);
   markEntry(entry, "repeats", isStart && entry["repeat"].flag());
-  if (isStart && entry["schedulerType"].integer(0) != 0)
-    entry.notSupported(entry["schedulerType"], "a schedule");
+  if (isStart)
+    awaitSchedule(entry);
 }
 
 /// An entry starts as a success without errors, so nothing is left to do.

@@ -1,6 +1,6 @@
 // The entries that run a transformation or another job.
 #include "frontend/called_file.h"
-#include "frontend/job/entry.h"
+#include "frontend/job/entry_settings.h"
 
 namespace ktrc::frontend {
 
@@ -9,19 +9,17 @@ static Settings commonSettings(Step &entry, std::string_view nameTag, std::strin
     entry.notSupported(entry[entry["cluster"].flag() ? "cluster" : "slave_server_name"], "running on another server");
   if (entry["set_logfile"].flag())
     entry.notSupported(entry["set_logfile"], "a log file of an entry's own");
-  Settings parameters, arguments;
+  Settings parameters;
   for (Xml parameter : entry["parameters"].all("parameter"))
     if (!parameter["name"].text().empty())
       parameters.push({{"name", parameter["name"].text()},
                        {"value", parameter["value"].text()},
                        {"field", rt::trimmed(parameter["stream_name"].text())}});
-  for (Xml argument; !(argument = entry[rt::cat("argument", arguments.items().size())]).text().empty();)
-    arguments.push(argument.text());
   return {{"call", describeCall(entry, nameTag, "directory", extension)},
           {"parameters", parameters},
           {"inherits", entry["parameters"]["pass_all_parameters"].flag(true)},
           {"per_row", entry["exec_per_row"].flag()},
-          {"arguments", arguments},
+          {"arguments", readArguments(entry)},
           {"row_arguments", entry["arg_from_previous"].flag()}};
 }
 

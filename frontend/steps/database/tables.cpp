@@ -74,12 +74,7 @@ static void lowerTableInput(Step &step) {
               {"columns", rt::db::toSettings(columns)}});
   if (hasFeeder)
     (eachRow ? query : query.blocks()).input(feed, arguments);
-  Rows rows = query.output();
-  for (const rt::db::Column &column : columns) {
-    Column field = database.field(column);
-    field.stored = query.result(field.name, field.type);
-    rows.append(std::move(field));
-  }
+  const Rows rows = database.output(query, columns);
   query.finish();
   step.output(rows);
 }

@@ -2,11 +2,9 @@
 #include "frontend/java/advice.h"
 #include "frontend/script/compile_script.h"
 #include "frontend/script/independence.h"
-#include "frontend/script/survey.h"
+#include "frontend/script/locales.h"
 #include "frontend/values/convert.h"
-#include "frontend/values/dates.h"
 #include "frontend/values/locale.h"
-#include "frontend/values/numbers.h"
 
 #include <algorithm>
 
@@ -15,7 +13,6 @@ namespace {
 
 using survey::Names;
 using survey::Script;
-using survey::Token;
 
 /// The step's tabs of script.
 struct Scripts {
@@ -64,40 +61,6 @@ Settings describe(const std::vector<Column> &columns) {
   for (const Column &column : columns)
     list.push(describe(column));
   return list;
-}
-
-/// The runtime has no locale data, so it is given that of every locale that the scripts may name.
-Settings localesOf(const Step &step, const Scripts &scripts) {
-  Names names{"run", "en"};
-  if (scripts.mention("Locale"))
-    names.insert({"en_US", "en_GB", "en_CA", "fr", "fr_FR", "de", "de_DE", "it", "it_IT"});
-  const auto isCode = [](const Token &token) {
-    return token.kind == Token::String && token.text.size() == 2 &&
-           std::ranges::all_of(token.text, [](unsigned char c) { return std::isalpha(c); });
-  };
-  if (scripts.mention("Locale") || scripts.use({"date2str", "str2date", "num2str", "str2num"}))
-    for (const Script &script : scripts.all)
-      for (size_t i = 0; i < script.tokens().size(); ++i) {
-        const std::vector<Token> &tokens = script.tokens();
-        if (!isCode(tokens[i]))
-          continue;
-        names.insert(rt::asciiLower(tokens[i].text));
-        if (i >= 4 && script.reads(i - 4, {"Locale", "("}))
-          names.insert(Locale::named(step, rt::cat(tokens[i - 2].text, "_", tokens[i].text)).name());
-      }
-
-  Settings locales;
-  for (const std::string &name : names) {
-    const Format format{.mask = "G MMMM E a w z", .locale = name == "run" ? "" : name};
-    const NumberSymbols symbols = Locale::named(step, format.locale).numberSymbols();
-    locales.set(name, {{"dates", dateFormatSettings(step, Type::Date, format)},
-                       {"numbers", Settings{{"decimal", symbols.decimal},
-                                            {"grouping", symbols.grouping},
-                                            {"currency", symbols.currency},
-                                            {"currency_code", symbols.currencyCode},
-                                            {"nan", symbols.notANumber}}}});
-  }
-  return locales;
 }
 
 void checkScripts(const Scripts &scripts, const Rows &rows, bool compatible) {
@@ -219,7 +182,7 @@ void interpret(Step &step, Rows &rows, const Scripts &scripts, const std::string
              {"input_layout", seesLayout ? describe(rows.columns) : Settings()},
              {"output_layout", seesLayout ? describe(layout.columns) : Settings()},
              {"locale", Locale::ofRun(step).name()},
-             {"locales", localesOf(step, scripts)}});
+             {"locales", localesOf(step, scripts.all)}});
   call.input(rows, std::move(arguments)).output();
   for (const size_t i : results)
     setValue(layout.columns[i], call.result(layout.columns[i].name, layout.columns[i].type));
