@@ -45,7 +45,6 @@ void Inputs::loadDefaults() {
                      {"line.separator", "\n"},
                      {"Internal.Job.Name", "Parent Job Name"},
                      {"Internal.Job.Filename.Name", "Parent Job Filename"},
-                     {"Internal.Job.Filename.Directory", "Parent Job File Directory"},
                      {"Internal.Job.Repository.Directory", "Parent Job Repository Directory"},
                      {"Internal.Kettle.Version", "9.3.0.0"},
                      {"Internal.Kettle.Build.Version", "9.3.0.0"},
@@ -109,8 +108,14 @@ std::optional<std::string> Variables::get(std::string_view name) const {
       return cat(fact == "Unique.Count" ? copies_ : copy_);
   }
   const Settings &definition = (*scope_)["define"][name];
-  if (definition.isMissing())
-    return parent_ && (*scope_)["inherit"].flag() ? parent_->get(name) : inputs_->property(name);
+  if (definition.isMissing()) {
+    std::optional<std::string> value =
+        parent_ && (*scope_)["inherit"].flag() ? parent_->get(name) : inputs_->property(name);
+    // What PDI gives outside a job. As a standard property, it would override a job's own folder.
+    if (!value && name == "Internal.Job.Filename.Directory")
+      value = "Parent Job File Directory";
+    return value;
+  }
   if (parent_)
     if (std::string passed = parent_->expand(definition["passed"].text()); !trimmed(passed).empty())
       return passed;
