@@ -1,5 +1,6 @@
 #include "runtime/io/process.h"
 
+#include "runtime/base/files.h"
 #include "runtime/io/staged_file.h"
 
 #include <cerrno>
@@ -7,6 +8,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,11 +57,17 @@ pid_t spawn(const Command &command, int output, int errors) {
   if (!command.folder.empty() && access(command.folder.c_str(), X_OK) != 0)
     throw systemError("enter the working folder", command.folder);
 
+  // Unlike a pipe, it never fills.
+  const OwnedDescriptor input(memfd_create("input", MFD_CLOEXEC));
+  writeAll(input.get(), command.input, "the input of " + words.front());
+  if (lseek(input.get(), 0, SEEK_SET) != 0)
+    throw systemError("run", words.front());
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   // Client libraries may leave their sockets open across exec.
   posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   if (!command.folder.empty())

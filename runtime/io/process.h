@@ -16,12 +16,14 @@ struct Command {
   /// Empty for the working folder of this process.
   std::string folder;
   NameValues environment = inheritedEnvironment();
+  /// All of its standard input. It is held in memory, so it may hold a password.
+  std::string input;
 };
 
 enum class Channel : uint8_t { Output, Errors };
 
-/// Runs the command with an empty standard input, and hands on what it writes, in pieces of any size. Gives its exit
-/// status, or 128 plus the signal that ended it. It is an Error if it cannot be started.
+/// Runs the command, and hands on what it writes, in pieces of any size. Gives its exit status, or
+/// 128 plus the signal that ended it. It is an Error if it cannot be started.
 int runProcess(const Command &command, const std::function<void(Channel, std::string_view)> &take);
 
 } // namespace ktrc::rt
