@@ -36,6 +36,10 @@ Kind kindOfFolder(std::string_view name, Kind outer) {
 class Search {
 public:
   explicit Search(const rt::Inputs &inputs) {
+    for (const std::string &folder : rt::homeList(inputs, "KTRC_PLUGIN_PATH", ':'))
+      if (struct stat status; stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))
+        found.problems.push_back(
+            {ir::Diagnostic::Warning, {}, cat("the plugin path ", rt::quote(folder), " is not a folder")});
     for (const std::string &folder : searchFolders(inputs)) {
       constexpr int deepest = 4;
       searchFolder(rt::absolutePath(folder), Kind::Step, deepest);
