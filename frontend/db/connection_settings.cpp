@@ -7,26 +7,15 @@
 #include "runtime/base/kettle_home.h"
 #include "runtime/base/missing_input.h"
 #include "runtime/base/properties.h"
-#include "runtime/db/dialect.h"
+#include "runtime/db/vendors.h"
 
-#include <algorithm>
 #include <unistd.h>
 
 namespace ktrc::frontend {
 namespace {
 
 using rt::cat;
-using rt::db::Product;
-
-struct Driver {
-  /// PDI's name for the type of database, and the one in a JDBC URL.
-  std::string_view type, scheme;
-  Product product;
-};
-constexpr Driver drivers[] = {{"POSTGRESQL", "postgresql", Product::PostgreSql},
-                              {"MYSQL", "mysql", Product::MySql},
-                              {"MARIADB", "mariadb", Product::MySql},
-                              {"SQLITE", "sqlite", Product::Sqlite}};
+using rt::db::Vendor;
 
 class ConnectionReader {
 public:
@@ -47,6 +36,8 @@ public:
                  {"lower", isOn("FORCE_IDENTIFIERS_TO_LOWERCASE")},
                  {"upper", isOn("FORCE_IDENTIFIERS_TO_UPPERCASE")},
                  {"reserved_case", attributes_["PRESERVE_RESERVED_WORD_CASE"] != "N"},
+                 {"wide_integers", isOn("STRICT_NUMBER_38_INTERPRETATION")},
+                 {"double_dot", isOn("MSSQL_DOUBLE_DECIMAL_SEPARATOR")},
                  {"schema", step_.bind(attributes_["PREFERRED_SCHEMA_NAME"])},
                  {"on_connect", attributes_["SQL_CONNECT"]},
                  {"shared", top->transformation.xml()["info"]["unique_connections"].flag()}};
@@ -54,7 +45,9 @@ public:
       step_.notSupported(where_, "a clustered connection");
     if (xml_["access"].is("JNDI"))
       readJndi();
-    else if (xml_["access"].is("Native") || xml_["access"].text().empty())
+    else if (xml_["access"].is("ODBC"))
+      readDataSource();
+    else if (xml_["access"].is("Native") || xml_["access"].is("OCI") || xml_["access"].text().empty())
       readNative();
     else
       step_.notSupported(where_, cat("a connection through ", xml_["access"].text()));
@@ -100,12 +93,11 @@ private:
     return rt::asciiLower(text).find("password") != text.npos ? secret(kind, text) : Settings(text);
   }
 
-  template <class Matches>
-  void setProduct(std::string_view shownName, Matches matches) {
-    const auto *driver = std::ranges::find_if(drivers, matches);
-    if (driver == std::end(drivers))
+  const Vendor &setVendor(const Vendor *vendor, std::string_view shownName) {
+    if (!vendor)
       step_.notSupported(where_, cat("a database of type ", rt::quote(shownName)));
-    settings_.set("product", static_cast<int>(driver->product));
+    settings_.set("type", vendor->type);
+    return *vendor;
   }
 
   void setUrl(const std::string &url) {
@@ -114,8 +106,8 @@ private:
     if (!expanded.starts_with("jdbc:"))
       throw rt::MissingInput("connection ", rt::quote(name_), " has no JDBC URL; is a variable not set?");
     compilation_.isReusable &= expanded == url;
-    const std::string_view scheme = rt::split(expanded, ':')[1];
-    setProduct(scheme, [&](const Driver &driver) { return driver.scheme == scheme; });
+    const std::string_view scheme = setVendor(rt::db::vendorOfUrl(expanded), rt::split(expanded, ':')[1]).scheme;
+    settings_.set("data_source", scheme == "odbc");
     settings_.set("scheme", scheme).set("url", url.find('@') != url.npos ? secret("URL", url) : guarded("URL", url));
   }
 
@@ -124,13 +116,13 @@ private:
   }
 
   void readNative() {
-    const auto hasType = [&](const Driver &driver) { return xml_["type"].is(driver.type); };
+    const Vendor *vendor = rt::db::findVendor(xml_["type"].text());
     if (xml_["type"].is("GENERIC")) {
       setUrl(attributes_["CUSTOM_URL"]);
-    } else if (std::ranges::none_of(drivers, hasType)) {
+    } else if (!vendor) {
       setUrl(plugins::pluginUrl(compilation_, xml_, where_));
     } else {
-      setProduct(xml_["type"].text(), hasType);
+      setVendor(vendor, xml_["type"].text());
       settings_.set("host", xml_["server"].text())
           .set("port", attributes_.contains("PORT_NUMBER") ? attributes_["PORT_NUMBER"] : xml_["port"].text())
           .set("database", guarded("DATABASE", xml_["database"].text()));
@@ -143,7 +135,17 @@ private:
         const std::string key = code.substr(prefix.size());
         options.set(key, rt::asciiLower(key).find("password") != key.npos ? secret(key, value) : Settings(value));
       }
+    if (rt::equalsIgnoringAsciiCase(attributes_["MSSQLUseIntegratedSecurity"], "true"))
+      options.set("integratedSecurity", "true");
     settings_.set("options", options);
+  }
+
+  void readDataSource() {
+    const Vendor *vendor = rt::db::findVendor(xml_["type"].text());
+    settings_.set("type", vendor ? vendor->type : "GENERIC")
+        .set("data_source", true)
+        .set("database", guarded("DATABASE", xml_["database"].text()));
+    setLogin(xml_["username"].text(), xml_["password"].text());
   }
 
   void readJndi() {

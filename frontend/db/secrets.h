@@ -2,8 +2,8 @@
 #pragma once
 
 #include "frontend/compilation.h"
+#include "runtime/base/secrets.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -37,10 +37,10 @@ inline constexpr const char *handedOverList = "KTRC_HANDED_OVER";
 /// Puts a secret into the environment, which the program inherits under `ktrc run`, unless the user has set it there.
 /// Gives its name: KTRC_ and the label in capitals.
 inline std::string handOver(Compilation &compilation, std::string label, const std::string &secret) {
-  std::ranges::transform(label, label.begin(), [](unsigned char c) { return std::isalnum(c) ? std::toupper(c) : '_'; });
-  std::string name = "KTRC_" + label;
+  const std::string stem = rt::environmentName(std::move(label));
+  std::string name = stem;
   for (int count = 2; compilation.secrets.try_emplace(name, secret).first->second != secret; ++count)
-    name = rt::cat("KTRC_", label, "_", count);
+    name = rt::cat(stem, "_", count);
   if (!std::getenv(name.c_str())) {
     setenv(name.c_str(), secret.c_str(), false);
     const char *others = std::getenv(handedOverList);

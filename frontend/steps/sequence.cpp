@@ -15,8 +15,8 @@ static Settings bounds(Xml step) {
 
 static void lowerDatabaseSequence(Step &step) {
   const Database database(step);
-  if (database.dialect().product != rt::db::Product::PostgreSql)
-    step.notSupported(step["use_database"], "a sequence in a database other than PostgreSQL");
+  if (!database.dialect().hasSequences())
+    step.notSupported(step["use_database"], "a sequence in this type of database");
   Rows rows = step.input();
   Call draw(
       step, "database_sequence",

@@ -9,6 +9,13 @@
 
 namespace ktrc::rt {
 
+/// KTRC_ and the label in capitals.
+inline std::string environmentName(std::string label) {
+  for (char &c : label)
+    c = std::isalnum(static_cast<unsigned char>(c)) ? static_cast<char>(std::toupper(c)) : '_';
+  return "KTRC_" + label;
+}
+
 /// PDI's obfuscated form is the password, as a big number, xored with a seed.
 inline std::string revealed(std::string password, const Variables &variables) {
   constexpr std::string_view prefix = "Encrypted ";

@@ -62,28 +62,33 @@ Column decimalColumn(std::string name, int digits, int scale) {
 }
 
 std::unique_ptr<Connection> Connection::open(const Settings &settings, const Variables &variables) {
-  static constexpr decltype(&openPostgres) openers[] = {openPostgres, openMySql, openSqlite};
+  static constexpr decltype(&openPostgres) openers[] = {openPostgres, openMySql, openSqlite, openOdbc};
   const Address address(settings, variables);
   const Dialect dialect(settings);
-  std::unique_ptr<Connection> connection = openers[static_cast<int>(dialect.product)](address, dialect);
+  std::unique_ptr<Connection> connection = openers[static_cast<int>(dialect.protocol)](address, dialect);
   for (const std::string &statement : dialect.statements(variables.expand(settings["on_connect"].text())))
     connection->execute(statement);
   return connection;
 }
 
+void Connection::control(Control step) {
+  if (const Text sql = dialect.control(step); !sql.empty())
+    execute(std::string(sql));
+}
+
 void Connection::begin() {
   if (!inTransaction())
-    execute("BEGIN");
+    control(Control::Begin);
 }
 
 void Connection::commit() {
   if (inTransaction())
-    execute("COMMIT");
+    control(Control::Commit);
 }
 
 void Connection::rollback() {
   if (inTransaction())
-    execute("ROLLBACK");
+    control(Control::Rollback);
 }
 
 } // namespace ktrc::rt::db

@@ -10,6 +10,10 @@
 
 namespace ktrc::rt::db {
 
+struct CatalogEntry;
+struct CatalogQuery;
+struct Routine;
+
 /// The database refused a statement or a row. The connection is still usable, after a rollback. Whatever else goes
 /// wrong, such as a lost connection, is a plain Error, which no error hop should catch.
 struct Refusal : Error {
@@ -129,10 +133,20 @@ public:
   virtual int64_t execute(const std::string &sql) = 0;
   /// Each `?` is a parameter of the given type. Nothing is run, so this also describes a query.
   virtual std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters = {}) = 0;
+  /// Its parameters are the routine's inputs, and its one row has the outputs. Only ODBC needs more than SQL for that.
+  virtual std::unique_ptr<Statement> prepareCall(const Routine &) {
+    throw Error("calling a procedure in this database is not supported");
+  }
+  virtual std::vector<CatalogEntry> list(const CatalogQuery &query);
   /// Null if only INSERT statements will do. The names are quoted already.
   virtual std::unique_ptr<Loader> load(const std::string & /*table*/, const std::vector<std::string> & /*columns*/,
                                        std::span<const Type> /*types*/) {
     return nullptr;
+  }
+  /// As `load`, for the server's own `verb`, whatever that does differently.
+  virtual std::unique_ptr<Loader> loadWith(Text verb, const std::string & /*table*/,
+                                           const std::vector<std::string> & /*columns*/, std::span<const Type>) {
+    throw Error("loading with ", verb, " through this connection is not supported");
   }
 
   /// Whether rows of the table that differ in the `keys` may be looked up and written in any order: nothing reacts to a
@@ -154,15 +168,15 @@ public:
   /// Runs the action inside a transaction's savepoint. If it is refused, undoes it and gives the reason.
   template <class Action>
   std::optional<std::string> attempt(Action action) {
-    execute("SAVEPOINT ktrc");
+    control(Control::Save);
     std::optional<std::string> reason;
     try {
       action();
     } catch (const Refusal &refusal) {
       reason = refusal.what();
-      execute("ROLLBACK TO SAVEPOINT ktrc");
+      control(Control::Undo);
     }
-    execute("RELEASE SAVEPOINT ktrc");
+    control(Control::Release);
     return reason;
   }
 
@@ -170,6 +184,7 @@ public:
 
 protected:
   explicit Connection(Dialect dialect) : dialect(std::move(dialect)) {}
+  virtual void control(Control step);
 };
 
 } // namespace ktrc::rt::db

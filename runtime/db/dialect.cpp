@@ -23,19 +23,24 @@ static std::string enclose(std::string_view text, char mark) {
 }
 
 Dialect::Dialect(const Settings &connection)
-    : product(static_cast<Product>(connection["product"].integer())), hasBoolean(connection["boolean"].flag()),
-      hasTimestamp(connection["timestamp"].flag()), quotesAll_(connection["quote_all"].flag()),
+    : vendor(findVendor(connection["type"].text())), product(vendor->product),
+      protocol(connection["data_source"].flag() ? Protocol::Odbc : vendor->protocol),
+      hasBoolean(connection["boolean"].flag()), hasTimestamp(connection["timestamp"].flag()),
+      hasWideIntegers(connection["wide_integers"].flag()), quotesAll_(connection["quote_all"].flag()),
       forcesLower_(connection["lower"].flag()), forcesUpper_(connection["upper"].flag()),
-      keepsReservedCase_(connection["reserved_case"].flag()), preferredSchema_(connection["schema"].text()) {}
+      keepsReservedCase_(connection["reserved_case"].flag()), doublesDot_(connection["double_dot"].flag()),
+      preferredSchema_(connection["schema"].text()) {}
 
 std::string Dialect::withForcedCase(std::string_view name) const {
   return forcesLower_ ? asciiLower(name) : forcesUpper_ ? asciiUpper(name) : std::string(name);
 }
 
 bool Dialect::isReserved(std::string_view name) const {
-  const std::string_view list = product == Product::PostgreSql ? postgresReservedWords
-                                : product == Product::MySql    ? mysqlReservedWords
-                                                               : "";
+  // In the order of Product.
+  constexpr std::string_view lists[] = {postgresReservedWords,  mysqlReservedWords,  sqliteReservedWords,
+                                        sqlServerReservedWords, oracleReservedWords, commonReservedWords,
+                                        commonReservedWords};
+  const std::string_view list = lists[static_cast<int>(product)];
   return name.find(' ') == name.npos && list.find(cat(" ", asciiLower(name), " ")) != list.npos;
 }
 
@@ -44,10 +49,7 @@ std::string Dialect::quote(std::string_view given) const {
   if (name.empty() || name.find(quoteMark()) != name.npos)
     return name;
   if (isReserved(name))
-    return enclose(keepsReservedCase_          ? name
-                   : product == Product::MySql ? asciiUpper(name)
-                                               : asciiLower(name),
-                   quoteMark());
+    return enclose(keepsReservedCase_ ? name : has(FoldsToLower) ? asciiLower(name) : asciiUpper(name), quoteMark());
   return quotesAll_ || name.find_first_of(" /-+,*(){}[]%@?.") != name.npos ? enclose(name, quoteMark()) : name;
 }
 
@@ -59,14 +61,16 @@ std::string Dialect::quoteData(std::string_view name) const {
   return isQuoted ? withForcedCase(name) : enclose(withForcedCase(name), quoteMark());
 }
 
+std::string Dialect::quoteExactly(std::string_view name) const { return enclose(name, quoteMark()); }
+
 std::string Dialect::qualify(std::string_view schema, const std::string &quotedName) const {
   if (schema.empty())
     schema = preferredSchema_;
-  return schema.empty() ? quotedName : cat(quote(schema), ".", quotedName);
+  return schema.empty() ? quotedName : cat(quote(schema), doublesDot_ ? ".." : ".", quotedName);
 }
 
 std::string Dialect::literal(std::string_view text) const {
-  if (product == Product::Sqlite || text.find('\\') == text.npos)
+  if ((product != Product::PostgreSql && !has(HasEscapes)) || text.find('\\') == text.npos)
     return enclose(text, '\'');
   std::string escaped;
   for (char c : text)
@@ -75,13 +79,48 @@ std::string Dialect::literal(std::string_view text) const {
 }
 
 std::string Dialect::truncate(const std::string &table) const {
-  return (product == Product::Sqlite ? "DELETE FROM " : "TRUNCATE TABLE ") + table;
+  return (has(LacksTruncate) ? "DELETE FROM " : "TRUNCATE TABLE ") + table;
+}
+
+std::string_view Dialect::control(Control step) const {
+  constexpr std::string_view standard[] = {
+      "BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT ktrc", "ROLLBACK TO SAVEPOINT ktrc", "RELEASE SAVEPOINT ktrc"};
+  if (step == Control::Release && (product == Product::SqlServer || product == Product::Oracle))
+    return "";
+  // SQL Server opens its implicit transaction for BEGIN but not for SAVE, and BEGIN then nests another inside it.
+  if (product == Product::SqlServer && step == Control::Save)
+    return "IF @@TRANCOUNT = 0 BEGIN BEGIN TRANSACTION IF @@TRANCOUNT = 2 COMMIT TRANSACTION END SAVE TRANSACTION ktrc";
+  if (product == Product::SqlServer && step == Control::Undo)
+    return "ROLLBACK TRANSACTION ktrc";
+  if (product == Product::Db2 && step == Control::Save)
+    return "SAVEPOINT ktrc ON ROLLBACK RETAIN CURSORS";
+  return standard[static_cast<int>(step)];
 }
 
 std::string Dialect::nextValue(const std::string &sequence) const {
-  if (product != Product::PostgreSql)
-    throw Error("a sequence in a database other than PostgreSQL is not supported");
-  return cat("nextval(", literal(sequence), ")");
+  std::string query(vendor->nextValue);
+  if (query.empty())
+    throw Error("a sequence in a database of type ", vendor->type, " is not supported");
+  const size_t at = query.find("'%'");
+  return at == query.npos ? query.replace(query.find('%'), 1, sequence) : query.replace(at, 3, literal(sequence));
+}
+
+Dialect::GeneratedKey Dialect::generatedKey(const std::string &quotedColumn) const {
+  switch (product) {
+  case Product::PostgreSql:
+    return {" RETURNING " + quotedColumn};
+  case Product::MySql:
+    return {"", "SELECT CAST(LAST_INSERT_ID() AS SIGNED)"};
+  case Product::Sqlite:
+    return quotedColumn == "*" ? GeneratedKey{"", "SELECT last_insert_rowid()"}
+                               : GeneratedKey{" RETURNING " + quotedColumn};
+  case Product::SqlServer:
+    return {"; SELECT CAST(SCOPE_IDENTITY() AS bigint)"};
+  case Product::Db2:
+    return {"", "SELECT CAST(IDENTITY_VAL_LOCAL() AS bigint) FROM SYSIBM.SYSDUMMY1"};
+  default:
+    throw Error("reading a generated key from a database of type ", vendor->type, " is not supported");
+  }
 }
 
 std::string Dialect::serialColumns(const std::string &table) const {
@@ -106,10 +145,13 @@ size_t Dialect::skipOpaque(std::string_view sql, size_t at) const {
     const size_t tagEnd = std::find_if_not(rest.begin() + 1, rest.end(), isWordByte) - rest.begin();
     return rest.substr(tagEnd).starts_with('$') ? after(rest.substr(0, tagEnd + 1), at + tagEnd + 1) : at;
   }
+  if (first == '[' && product == Product::SqlServer)
+    return after("]", at);
   if (first != '\'' && first != '"' && first != quoteMark())
     return at;
   const bool followsE = at > 0 && (sql[at - 1] | 0x20) == 'e' && (at == 1 || !isWordByte(sql[at - 2]));
-  const bool hasEscapes = product == Product::MySql ? first != '`' : first == '\'' && followsE;
+  const bool hasEscapes =
+      has(HasEscapes) ? first != quoteMark() : first == '\'' && followsE && product == Product::PostgreSql;
   for (size_t next = at + 1; next < sql.size(); ++next) {
     const bool isDoubled = sql[next] == first && next + 1 < sql.size() && sql[next + 1] == first;
     if (isDoubled || (hasEscapes && sql[next] == '\\'))

@@ -77,4 +77,40 @@ inline constexpr std::string_view mysqlReservedWords =
     " unsigned update usage use using utc_date utc_time utc_timestamp values varbinary varchar varcharacter varying"
     " when where while with write xor year_month zerofill ";
 
+inline constexpr std::string_view sqlServerReservedWords =
+    " add all alter and any as asc authorization backup begin between break browse bulk by cascade case check"
+    " checkpoint close clustered coalesce collate column commit compute constraint contains containstable continue"
+    " convert create cross current current_date current_time current_timestamp current_user cursor database dbcc"
+    " deallocate declare default delete deny desc disk distinct distributed double drop dump else end errlvl escape"
+    " except exec execute exists exit external fetch file fillfactor for foreign freetext freetexttable from full"
+    " function goto grant group having holdlock identity identity_insert identitycol if in index inner insert"
+    " intersect into is join key kill left like lineno load merge national nocheck nonclustered not null nullif of"
+    " off offsets on open opendatasource openquery openrowset openxml option or order outer over percent pivot plan"
+    " precision primary print proc procedure public raiserror read readtext reconfigure references replication"
+    " restore restrict return revert revoke right rollback rowcount rowguidcol rule save schema select session_user"
+    " set setuser shutdown some statistics system_user table tablesample textsize then to top tran transaction"
+    " trigger truncate try_convert tsequal union unique unpivot update updatetext use user values varying view"
+    " waitfor when where while with writetext ";
+
+inline constexpr std::string_view oracleReservedWords =
+    " access add all alter and any arraylen as asc audit between by char check cluster column comment compress"
+    " connect create current date decimal default delete desc distinct drop else exclusive exists file float for"
+    " from grant group having identified immediate in increment index initial insert integer intersect into is level"
+    " like lock long maxextents minus mode modify noaudit nocompress not notfound nowait null number of offline on"
+    " online option or order pctfree prior privileges public raw rename resource revoke row rowid rowlabel rownum"
+    " rows select session set share size smallint sqlbuf start successful synonym sysdate table then to trigger uid"
+    " union unique update user validate values varchar varchar2 view whenever where with ";
+
+inline constexpr std::string_view sqliteReservedWords =
+    " add all alter and as autoincrement between case check collate commit constraint create default deferrable"
+    " delete distinct drop else escape except exists foreign from group having in index insert intersect into is"
+    " isnull join limit not nothing notnull on or order primary references returning select set table then to"
+    " transaction union unique update using values when where ";
+
+/// For any other database.
+inline constexpr std::string_view commonReservedWords =
+    " all and as between by case check column constraint create default delete desc distinct else end for foreign"
+    " from grant group having in insert into is join like not null on or order primary references select set table"
+    " then to union unique update user values when where with ";
+
 } // namespace ktrc::rt::db

@@ -25,7 +25,7 @@ void Session::windUpWith(std::function<void()> action) {
 void Session::begin() {
   Connection &connection = **this;
   // SQLite does not let a transaction that has begun by reading wait for the right to write.
-  if (connection.dialect.product == Product::Sqlite && !connection.inTransaction())
+  if (connection.dialect.protocol == Protocol::Sqlite && !connection.inTransaction())
     connection.execute("BEGIN IMMEDIATE");
   connection.begin();
 }

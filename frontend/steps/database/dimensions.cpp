@@ -6,8 +6,6 @@
 namespace ktrc::frontend {
 namespace {
 
-using rt::db::Product;
-
 /// What both steps do with a table whose rows have technical keys.
 class Dimension : public RowCall {
 public:
@@ -30,22 +28,21 @@ public:
 
   /// The statements that add a row, which has these columns besides its key.
   void allowInsert(ColumnValues values) {
-    const Product product = database.dialect().product;
+    const rt::db::Dialect &dialect = database.dialect();
     const Argument newKey = slot("key", ir::null(Type::Integer));
     if (!isGenerated)
       values.add(key, newKey);
-    const bool returnsKey = isGenerated && product != Product::MySql;
-    settings.set("insert", (values.insertInto(table) + (returnsKey ? " RETURNING " + key : "")).settings());
-    if (isGenerated) {
-      if (!returnsKey)
-        settings.set("last_key", Sql("SELECT LAST_INSERT_ID()").settings());
+    const auto [suffix, keyQuery] = isGenerated ? dialect.generatedKey(key) : rt::db::Dialect::GeneratedKey();
+    settings.set("insert", (values.insertInto(table) + suffix).settings());
+    if (!keyQuery.empty())
+      settings.set("last_key", Sql(keyQuery).settings());
+    if (isGenerated)
       return;
-    }
-    const bool hasSequences = product == Product::PostgreSql;
+    const bool hasSequences = dialect.hasSequences();
     const bool usesSequence = hasSequences && fields["return"]["creation_method"].text() == "sequence";
     if (usesSequence || (hasSequences && !step["sequence"].text().empty())) {
-      const std::string next = database.dialect().nextValue(database.table(step["schema"], step["sequence"]));
-      settings.set("next_key", Sql("SELECT " + next).settings());
+      const std::string next = dialect.nextValue(database.table(step["schema"], step["sequence"]));
+      settings.set("next_key", Sql(next).settings());
     }
     if (!usesSequence)
       settings.set("highest_key", Sql("SELECT MAX(" + key + ") FROM " + table).settings());
@@ -139,7 +136,7 @@ public:
   VersionedDimension(Step &step, Rows input)
       : Dimension(step, std::move(input), "DIM001"), from_(column(fields["date"]["from"])),
         to_(column(fields["date"]["to"])), preloads_(!step["update"].flag() && step["preload_cache"].flag()),
-        unknownKey_(isGenerated && database.dialect().product != Product::PostgreSql) {
+        unknownKey_(isGenerated && database.dialect().has(rt::db::UnknownKeyIsOne)) {
     date_ = dateOfRow();
     dateArgument_ = argument(date_);
     for (const Xml natural : fields.all("key"))
@@ -193,7 +190,10 @@ public:
         .set("empty_is_null", emptyIsNull(step));
     if (step.origin()->copy == 0)
       settings.set("find_unknown", rt::cat("SELECT 1 FROM ", table, " WHERE ", key, " = ", unknown))
-          .set("add_unknown", rt::cat("INSERT INTO ", table, " (", key, ", ", version, ") VALUES (", unknown, ", 1)"));
+          .set("add_unknown",
+               isGenerated && database.dialect().has(rt::db::RefusesGivenKeys)
+                   ? rt::cat("INSERT INTO ", table, " (", version, ") VALUES (1)")
+                   : rt::cat("INSERT INTO ", table, " (", key, ", ", version, ") VALUES (", unknown, ", 1)"));
     const ExprPtr value = finish("keep_versions");
     rows.append(keyField(keyName(), 9, value));
     outputAfterWriting();

@@ -2,6 +2,7 @@
 #include "frontend/steps/database/row_sql.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
+#include "runtime/db/routine.h"
 
 #include <algorithm>
 
@@ -132,6 +133,8 @@ static bool isOutput(Xml argument) { return argument["direction"].is("OUT") || a
 struct Invocation {
   Sql query;
   rt::db::Columns columns;
+  /// For runQuery.
+  Settings routine;
 };
 
 static Invocation asFunction(RowCall &call, const std::string &procedure) {
@@ -173,19 +176,47 @@ static Invocation throughVariables(RowCall &call, const std::string &procedure) 
   return {"SELECT " + reading.query, reading.columns};
 }
 
+/// ODBC has output parameters.
+static Invocation throughOdbc(RowCall &call, const std::string &procedure) {
+  Step &step = call.step;
+  std::vector<Xml> arguments = step["lookup"].all("arg");
+  const bool hasResult = !step["result"]["name"].text().empty();
+  if (hasResult)
+    arguments.insert(arguments.begin(), step["result"]);
+  Sql inputs;
+  rt::db::Columns columns;
+  std::vector<std::string> directions;
+  for (const Xml argument : arguments) {
+    const bool isInput = !argument["direction"].is("OUT") && !(hasResult && columns.empty());
+    const ExprPtr value = isInput ? call.database.parameter(call.rows[argument["name"]]) : nullptr;
+    if (value)
+      inputs.add(call.argument(value));
+    columns.push_back(
+        {argument["name"].text(), value ? value->type : readType(step, argument["type"]).value_or(Type::String)});
+    directions.emplace_back(!isInput ? "OUT" : isOutput(argument) ? "INOUT" : "IN");
+  }
+  const Settings routine{{"name", procedure},
+                         {"has_result", hasResult},
+                         {"columns", rt::db::toSettings(columns)},
+                         {"directions", directions}};
+  return {Sql(procedure + "(") + inputs + ")", rt::db::Routine(routine).outputs(), routine};
+}
+
 static void lowerProcedureCall(Step &step) {
   RowCall call(step, step.sources().empty() ? step.repeat(1) : step.input(), "DBP001");
   if (call.rows.unknownLayout)
     return step.output(call.rows);
   const rt::db::Product product = call.database.dialect().product;
-  if (product != rt::db::Product::PostgreSql && product != rt::db::Product::MySql)
-    step.notSupported(step["connection"], "calling a procedure in a database other than PostgreSQL, MySQL or MariaDB");
+  if (product == rt::db::Product::Sqlite)
+    step["connection"].fail("SQLite has no procedures");
   std::vector<Xml> outputs;
   if (!step["result"]["name"].text().empty())
     outputs.push_back(step["result"]);
   std::ranges::copy_if(step["lookup"].all("arg"), std::back_inserter(outputs), isOutput);
-  const auto [query, columns] =
-      (product == rt::db::Product::MySql ? throughVariables : asFunction)(call, step.bind(step["procedure"].text()));
+  const auto invoke = product == rt::db::Product::PostgreSql                        ? asFunction
+                      : call.database.dialect().protocol == rt::db::Protocol::MySql ? throughVariables
+                                                                                    : throughOdbc;
+  const auto [query, columns, routine] = invoke(call, step.bind(step["procedure"].text()));
   if (!outputs.empty() && outputs.size() != columns.size())
     step["procedure"].fail(
         rt::cat("the function gives ", columns.size(), " values, but the step takes ", outputs.size()));
@@ -193,7 +224,7 @@ static void lowerProcedureCall(Step &step) {
   // join_query counts no writes, so any commit size makes one transaction.
   call.settings.set("limit", 1).set("outer", true).set("commit", step["auto_commit"].is("N") ? "1" : "");
   ExprPtr found;
-  const std::vector<Column> values = runQuery(call, "join_query", query, columns, found);
+  const std::vector<Column> values = runQuery(call, "join_query", query, columns, found, routine);
   call.reject();
   for (size_t at = 0; at < outputs.size(); ++at) {
     const Xml output = outputs[at];

@@ -63,6 +63,12 @@ ExprPtr required(const ExprPtr &value, std::string_view role, const Column &fiel
   return ir::coalesce(value, ir::ifElse(ir::call("fail", {ir::string(message)}), none, none));
 }
 
+bool needsRowsBack(const Step &step) {
+  const Compilation &compilation = step.lowering().compilation;
+  return !step.targets().empty() || step.hasErrorHop() || std::ranges::count(compilation.taps, step.name()) ||
+         compilation.countsRows;
+}
+
 Sql Lookup::sql() const {
   return "SELECT " + columns + " FROM " + table + (condition.empty() ? "" : " WHERE ") + condition + tail;
 }
@@ -122,9 +128,7 @@ Sql RowCall::condition(Xml lookup, const std::function<Column(size_t, const Colu
 }
 
 std::string RowCall::limit(int rows) const {
-  using enum rt::db::Product;
-  const rt::db::Product product = database.dialect().product;
-  return product == PostgreSql || product == MySql || product == Sqlite ? rt::cat(" LIMIT ", rows) : "";
+  return database.dialect().has(rt::db::HasLimit) ? rt::cat(" LIMIT ", rows) : "";
 }
 
 rt::db::Columns RowCall::describe(const Sql &query, Xml where) const {
@@ -217,8 +221,8 @@ void RowCall::outputAfterWriting() {
 }
 
 std::vector<Column> runQuery(RowCall &call, std::string name, const Sql &query, const rt::db::Columns &columns,
-                             ExprPtr &found) {
-  Settings statement = query.settings().set("columns", rt::db::toSettings(columns));
+                             ExprPtr &found, const Settings &routine) {
+  Settings statement = query.settings().set("columns", rt::db::toSettings(columns)).set("routine", routine);
   if (!call.setQuery.empty())
     statement.set("for_sets", call.setQuery.settings());
   call.settings.set("query", statement);

@@ -109,11 +109,15 @@ private:
 /// The value of a field that has a `role` in the step, and a failure if it is null.
 ExprPtr required(const ExprPtr &value, std::string_view role, const Column &field);
 
+/// Whether anything takes the rows that a step has written.
+bool needsRowsBack(const Step &step);
+
 /// Whether the condition of a `key` element compares its column with no field.
 inline bool isNullTest(Xml key) { return key["condition"].is("IS NULL") || key["condition"].is("IS NOT NULL"); }
 
 /// Runs `query` through look_up_row or join_query. Gives a field for each of its columns, and sets `found`.
+/// With the settings of an rt::db::Routine, the query stands for a call of that.
 std::vector<Column> runQuery(RowCall &call, std::string name, const Sql &query, const rt::db::Columns &columns,
-                             ExprPtr &found);
+                             ExprPtr &found, const Settings &routine = {});
 
 } // namespace ktrc::frontend

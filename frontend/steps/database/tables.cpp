@@ -1,6 +1,7 @@
 // Table input, Table output, and the steps that run SQL as it is written.
 #include "frontend/db/database.h"
 #include "frontend/lowering.h"
+#include "frontend/steps/database/row_sql.h"
 #include "frontend/values/convert.h"
 #include "runtime/base/missing_input.h"
 
@@ -135,9 +136,9 @@ static void lowerTableOutput(Step &step) {
   const bool returnsKeys = step["return_keys"].flag() && !step["return_field"].text().empty();
   const bool truncates =
       step["truncate"].flag() && !step["tablename_in_field"].flag() && !step["partitioning_enabled"].flag();
-  const bool passesOn = !step.targets().empty() || step.hasErrorHop() ||
-                        std::ranges::count(step.lowering().compilation.taps, step.name()) ||
-                        step.lowering().compilation.countsRows;
+  // This fails where the key cannot be read.
+  if (returnsKeys)
+    database.dialect().generatedKey("*");
   const bool holds = !step.targets().empty() && step["use_batch"].flag() && step["commit"].integer(1) > 0 &&
                      !returnsKeys && !step.hasErrorHop() && !database.settings()["shared"].flag();
   Call insert(step, "table_output",
@@ -150,7 +151,7 @@ static void lowerTableOutput(Step &step) {
                {"truncates", truncates},
                {"tolerates", step.hasErrorHop() || step["ignore_errors"].flag()},
                {"returns_keys", returnsKeys},
-               {"passes_on", passesOn},
+               {"passes_on", needsRowsBack(step)},
                {"holds", holds}});
   (holds ? insert.storedInput(rows, arguments) : insert.input(rows, arguments)).output();
   const ExprPtr reason = insert.result("refusal", Type::String), key = insert.result("key", Type::Integer);
@@ -229,22 +230,9 @@ static void lowerExecSqlRow(Step &step) {
                "ExecSQLRow001");
 }
 
-static void lowerTableExists(Step &step) {
-  Rows rows = step.input();
-  Call probe(step, "table_exists", {{"connection", Database(step).settings()}, {"schema", step["schemaname"].text()}});
-  probe.input(rows, {valueAs(step, rows[step["tablenamefield"]], Type::String)}).output();
-  const ExprPtr exists = probe.result("exists", Type::Boolean);
-  rows = probe.carry(0, rows);
-  probe.finish();
-  if (const std::string name = step.bind(step["resultfieldname"].text()); !name.empty())
-    rows.append({name, Type::Boolean, {}, exists});
-  step.output(rows);
-}
-
 KTRC_STEP("TableInput", lowerTableInput, RunsWithoutRows);
 KTRC_STEP("TableOutput", lowerTableOutput, RunsWithoutRows | Stateless | ChangesWorld);
 KTRC_STEP("ExecSQL", lowerExecSql, RunsWithoutRows | ChangesWorld);
 KTRC_STEP("ExecSQLRow", lowerExecSqlRow, Stateless | ChangesWorld);
-KTRC_STEP("TableExists", lowerTableExists, Stateless);
 
 } // namespace ktrc::frontend

@@ -6,49 +6,12 @@
 #include "frontend/steps/output/write_text.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
+#include "runtime/db/catalog.h"
 
 namespace ktrc::frontend {
 namespace {
 
 using rt::cat;
-using rt::db::Product;
-
-constexpr int lengthOfLargeText = 9'999'999;
-
-std::string numericType(Product product, int length, int precision) {
-  if (product == Product::Sqlite)
-    return precision != 0 || length < 0 || length > 18 ? "NUMERIC" : "INTEGER";
-  if (product == Product::MySql && precision != 0)
-    return length > 15 && precision > 0 ? cat("DECIMAL(", length, ", ", precision, ")") : "DOUBLE";
-  if (product == Product::MySql)
-    return length > 18 ? cat("DECIMAL(", length, ")") : length > 9 || length < 1 ? "BIGINT" : "INT";
-  if (length < 1 || precision < 0)
-    return precision == 0 ? "BIGINT" : "DOUBLE PRECISION";
-  if (precision > 0 || length > 18)
-    return cat("NUMERIC(", length + precision, ", ", precision, ")");
-  return length > 9 ? "BIGINT" : length > 4 ? "INTEGER" : "SMALLINT";
-}
-
-std::string textType(Product product, int length) {
-  if (product == Product::Sqlite || length < 1)
-    return "TEXT";
-  if (product != Product::MySql)
-    return length < lengthOfLargeText ? cat("VARCHAR(", length, ")") : "TEXT";
-  if (length < 1 << 8)
-    return length == 1 ? "CHAR(1)" : cat("VARCHAR(", length, ")");
-  return length < 1 << 16 ? "TEXT" : length < 1 << 24 ? "MEDIUMTEXT" : "LONGTEXT";
-}
-
-std::string sqlType(const rt::db::Dialect &dialect, const Column &column) {
-  if (isNumeric(column.type))
-    return numericType(dialect.product, column.format.length,
-                       column.type == Type::Integer ? 0 : column.format.precision);
-  if (column.type == Type::Boolean)
-    return dialect.hasBoolean && dialect.product != Product::Sqlite ? "BOOLEAN" : "CHAR(1)";
-  if (column.type == Type::String)
-    return textType(dialect.product, column.format.length);
-  return dialect.product == Product::PostgreSql ? "TIMESTAMP" : "DATETIME";
-}
 
 /// Under its own mask, unless that would write more than a number.
 ExprPtr numberText(const Step &step, const Column &column) {
@@ -83,13 +46,12 @@ std::string preamble(const Step &step, const Database &database, const std::stri
   const std::string emptying = step["truncate"].flag() ? dialect.truncate(table) + ";\n\n" : "";
   if (!step["create"].flag())
     return emptying;
-  if (dialect.product > Product::Sqlite)
+  if (dialect.product > rt::db::Product::Oracle)
     step.notSupported(step["create"], "CREATE TABLE for this database");
-  std::vector<std::string> definitions;
-  definitions.reserve(rows.columns.size());
+  rt::db::Columns columns;
   for (const Column &column : rows.columns)
-    definitions.push_back(cat(database.quote(column.name), " ", sqlType(dialect, column), "\n"));
-  return cat("CREATE TABLE ", table, "\n(\n  ", rt::join(definitions, ", "), ")\n;\n\n", emptying);
+    columns.push_back({column.name, column.type, column.format.length, column.format.precision});
+  return cat(rt::db::createTableSql(dialect, table, columns, {}), "\n\n", emptying);
 }
 
 Settings readWriterSettings(const Step &step) {

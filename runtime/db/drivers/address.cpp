@@ -1,35 +1,22 @@
 #include "runtime/base/secrets.h"
 #include "runtime/db/drivers/driver.h"
+#include "runtime/db/jdbc_url.h"
 
-#include <charconv>
 #include <cstdlib>
 #include <dlfcn.h>
 
 namespace ktrc::rt::db {
 
-static std::string percentDecoded(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = text[at] == '+' ? ' ' : text[at];
-    if (byte == '%' && at + 2 < text.size())
-      at = std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr - 1 - text.data();
-    result += static_cast<char>(byte);
-  }
-  return result;
-}
-
-/// Removes from the text the first `separator` and what follows it, and gives the latter.
-static std::string cutAt(std::string &text, char separator, size_t from = 0) {
-  const size_t at = text.find(separator, from);
-  if (at == text.npos)
-    return "";
-  std::string tail = text.substr(at + 1);
-  text.resize(at);
-  return tail;
+static Address::Override overrideCalled(const std::string &label, const Variables &variables) {
+  const std::string name = environmentName(label);
+  const char *inEnvironment = std::getenv(name.c_str());
+  return {name, variables.expand(variables.get(name).value_or(inEnvironment ? inEnvironment : ""))};
 }
 
 Address::Address(const Settings &connection, const Variables &variables)
-    : name(connection["name"].text()), zone(TimeZone::ofRun(variables)), onlyDescribes(connection["describes"].flag()) {
+    : name(connection["name"].text()), zone(TimeZone::ofRun(variables)), onlyDescribes(connection["describes"].flag()),
+      isDataSource(connection["data_source"].flag()), odbcString(overrideCalled("ODBC_" + name, variables)),
+      odbcDriver(overrideCalled("ODBC_DRIVER_" + name, variables)) {
   const auto get = [&](const Settings &from, std::string_view key) {
     return resolveSecret(from[key], variables, cat("the ", key, " of connection ", quote(name)));
   };
@@ -41,25 +28,20 @@ Address::Address(const Settings &connection, const Variables &variables)
   for (const std::string &key : connection["options"].keys())
     options[key] = get(connection["options"], key);
 
-  // jdbc:PRODUCT:[//HOST[:PORT]/]DATABASE[?OPTIONS]
   if (std::string url = get(connection, "url"); !url.empty()) {
     const std::string prefix = cat("jdbc:", connection["scheme"].text(), ":");
     if (!url.starts_with(prefix))
       throw Error("the URL of connection ", quote(name), " must start with ", prefix, ", as it did for the compiler");
     database = url.substr(prefix.size());
   }
-  const std::string query = cutAt(database, '?');
-  if (database.starts_with("//") && Dialect(connection).product != Product::Sqlite) {
-    host = database.substr(2);
-    database = cutAt(host, '/');
-    port = cutAt(host, ':', host.starts_with('[') ? host.find(']') : 0);
-    std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+  const JdbcUrl url(database, *Dialect(connection).vendor);
+  database = url.database;
+  if (url.host) {
+    host = *url.host;
+    port = url.port;
   }
-  for (std::string_view pair : split(query, '&')) {
-    std::string key(pair);
-    const std::string value = percentDecoded(cutAt(key, '='));
+  for (const auto &[key, value] : url.options)
     (key == "user" ? user : key == "password" ? password : options[key]) = value;
-  }
   if (port == "-1")
     port.clear();
 }

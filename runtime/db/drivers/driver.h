@@ -18,11 +18,25 @@ struct Address {
   TimeZone zone;
   /// The compiler is asking, so nothing may be created.
   bool onlyDescribes;
+
+  /// Whether `database` names an ODBC data source.
+  bool isDataSource;
+  /// What a variable, or else the environment, says about reaching this connection through ODBC.
+  struct Override {
+    std::string name, value;
+  };
+  Override odbcString, odbcDriver;
 };
 
 std::unique_ptr<Connection> openPostgres(const Address &address, const Dialect &dialect);
 std::unique_ptr<Connection> openMySql(const Address &address, const Dialect &dialect);
 std::unique_ptr<Connection> openSqlite(const Address &address, const Dialect &dialect);
+std::unique_ptr<Connection> openOdbc(const Address &address, const Dialect &dialect);
+
+namespace postgres {
+/// The statements that set a new connection's time zone and forms of values.
+std::string sessionSetup(const Address &address, const Dialect &dialect);
+} // namespace postgres
 
 // Each of these throws a Refusal.
 void checkParameterCount(size_t marks, size_t values);

@@ -79,6 +79,8 @@ public:
   std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters) override;
   std::unique_ptr<Loader> load(const std::string &table, const std::vector<std::string> &columns,
                                std::span<const Type> types) override;
+  std::unique_ptr<Loader> loadWith(Text verb, const std::string &table, const std::vector<std::string> &columns,
+                                   std::span<const Type> types) override;
   bool isolatesKeys(const std::string &table, const Columns &keys, const std::vector<std::string> &updated) override;
   /// A lost connection counts as in one, so that committing fails.
   bool inTransaction() const override { return pq().PQtransactionStatus(wire) != PQTRANS_IDLE; }

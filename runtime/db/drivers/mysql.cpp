@@ -81,6 +81,8 @@ public:
   std::unique_ptr<Statement> prepare(const std::string &sql, std::span<const Type> parameters) override;
   std::unique_ptr<Loader> load(const std::string &table, const std::vector<std::string> &columns,
                                std::span<const Type> types) override;
+  std::unique_ptr<Loader> loadWith(Text verb, const std::string &table, const std::vector<std::string> &columns,
+                                   std::span<const Type> types) override;
   bool isolatesKeys(const std::string &table, const Columns &keys, const std::vector<std::string> &updated) override;
   bool inTransaction() const override { return wire->server_status & SERVER_STATUS_IN_TRANS; }
 
@@ -484,9 +486,12 @@ bool MySql::isolatesKeys(const std::string &table, const Columns &keys, const st
 
 std::unique_ptr<Loader> MySql::load(const std::string &table, const std::vector<std::string> &columns,
                                     std::span<const Type> types) {
-  if (columns.empty())
-    return nullptr;
-  return std::make_unique<InsertLoader>(*this, cat("INSERT INTO ", table, " (", join(columns, ", "), ") VALUES "),
+  return columns.empty() ? nullptr : loadWith("INSERT", table, columns, types);
+}
+
+std::unique_ptr<Loader> MySql::loadWith(Text verb, const std::string &table, const std::vector<std::string> &columns,
+                                        std::span<const Type> types) {
+  return std::make_unique<InsertLoader>(*this, cat(verb, " INTO ", table, " (", join(columns, ", "), ") VALUES "),
                                         types);
 }
 

@@ -38,7 +38,7 @@ static NameValues keywordsFor(const Address &address) {
   return keywords;
 }
 
-static std::string sessionSetup(const Address &address, const Dialect &dialect) {
+std::string sessionSetup(const Address &address, const Dialect &dialect) {
   std::string zone(address.zone.id());
   // PostgreSQL reads "GMT+1" as POSIX does, with the opposite sign.
   if (zone.starts_with("GMT+") || zone.starts_with("GMT-"))
@@ -295,6 +295,15 @@ std::unique_ptr<Loader> Postgres::load(const std::string &table, const std::vect
                                              std::move(targets));
   loader->isRepeatable = execute(dialect.serialColumns(table)) == 0;
   return loader;
+}
+
+std::unique_ptr<Loader> Postgres::loadWith(Text verb, const std::string &table, const std::vector<std::string> &columns,
+                                           std::span<const Type> types) {
+  std::vector<CopyLoader::Target> targets;
+  for (const Type type : types)
+    targets.push_back({type, oid::unspecified});
+  return std::make_unique<CopyLoader>(*this, cat(verb, " ", table, " (", join(columns, ", "), ") FROM STDIN"),
+                                      std::move(targets));
 }
 
 } // namespace postgres

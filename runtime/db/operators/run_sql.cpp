@@ -1,5 +1,6 @@
 // Operators that run SQL for its effect, or for one value.
 #include "runtime/base/files.h"
+#include "runtime/db/rows/stored_values.h"
 #include "runtime/db/session.h"
 
 #include <utility>
@@ -138,11 +139,12 @@ private:
   int64_t done_ = 0;
 };
 
-/// Whether the table that its argument names can be read.
+/// Whether the table that its argument names can be read, or the column of it that a second one names.
 class TableExists final : public DatabaseOperator {
 public:
   explicit TableExists(const OperatorSetup &setup)
-      : DatabaseOperator(setup), schema_(setup.site.variables().expand(setup.settings["schema"].text())) {}
+      : DatabaseOperator(setup), schema_(setup.site.variables().expand(setup.settings["schema"].text())),
+        hasColumn_(setup.inputs[0]->visible > 1) {}
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     task.awaitTurn();
@@ -150,13 +152,18 @@ public:
     const Dialect &dialect = session_->dialect;
     for (size_t row = 0; row < rows.size(); ++row) {
       const std::string table = dialect.qualify(schema_, dialect.quoteData(rows[row][0].textOrEmpty()));
-      const auto read = [&] { session_->execute(cat("SELECT 1 FROM ", table, " WHERE 1 = 0")); };
-      task.output().push({!session_.guard(true, read), rows.carried(row)});
+      // SQLite takes an unknown name in quotes for a text, unless it is qualified.
+      const std::string column = hasColumn_ ? cat(dialect.product == Product::Sqlite ? table + "." : "",
+                                                  dialect.quoteData(rows[row][1].textOrEmpty()))
+                                            : "1";
+      const auto read = [&] { session_->execute(cat("SELECT ", column, " FROM ", table, " WHERE 1 = 0")); };
+      task.output().push({!column.empty() && !session_.guard(true, read), rows.carried(row)});
     }
   }
 
 private:
   std::string schema_;
+  bool hasColumn_;
 };
 
 /// The next value of a sequence, for each row.
@@ -166,23 +173,24 @@ public:
     const auto name = [&](const char *key) { return setup.site.variables().expand(setup.settings[key].text()); };
     const Dialect &dialect = session_->dialect;
     const auto lock = session_.lock();
+    const std::string query = dialect.nextValue(dialect.table(name("schema"), name("sequence")));
     const Type count[] = {Type::Integer};
-    draw_ = session_->prepare(cat("SELECT ", dialect.nextValue(dialect.table(name("schema"), name("sequence"))),
-                                  " FROM generate_series(1, ?)"),
-                              count);
+    drawsMany_ = dialect.product == Product::PostgreSql;
+    draw_ = drawsMany_ ? session_->prepare(query + " FROM generate_series(1, ?)", count) : session_->prepare(query);
   }
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     task.awaitTurn();
     const auto lock = session_.lock();
     const Value count = static_cast<int64_t>(rows.size());
-    draw_->execute(&count, values_);
+    draw_->execute(RowSpan{&count, 0, drawsMany_ ? 1 : rows.size()}, values_);
     for (size_t row = 0; row < rows.size(); ++row)
-      task.output().push({values_[row][0], rows.carried(row)});
+      task.output().push({integerOf({draw_->columns()[0].type, values_[row][0]}), rows.carried(row)});
   }
 
 private:
   std::unique_ptr<Statement> draw_;
+  bool drawsMany_;
   Result values_;
 };
 

@@ -1,5 +1,6 @@
 // `table_output`: inserts its arguments, but for a last one that names the table if `named_by_row` is set. Its results
 // are the reason why a row was refused, where the step `tolerates` that, and the generated key.
+// A bulk loader gives in `bulk` the verb with which to load.
 #include "runtime/db/session.h"
 
 #include <algorithm>
@@ -19,9 +20,9 @@ public:
     schema_ = variables.expand(settings_["schema"].text());
     const std::string commitText = variables.expand(settings_["commit"].text());
     const std::optional<int64_t> commitSize = toInteger(commitText);
-    if (!commitSize)
+    if (!commitSize && !isBulk())
       throw Error("the commit size ", quote(commitText), " is not a whole number");
-    commitSize_ = *commitSize > 0 ? *commitSize : SIZE_MAX;
+    commitSize_ = commitSize > 0 ? *commitSize : SIZE_MAX;
     for (const std::string &column : settings_["columns"].texts())
       columns_.push_back(session_->dialect.quote(column));
     types_ = argumentTypes(*setup.inputs[0]).first(columns_.size());
@@ -58,7 +59,8 @@ public:
 
   void endInput(size_t) override {
     const auto lock = session_.lock();
-    truncateOnce();
+    if (!isBulk())
+      truncateOnce();
     commitRows();
   }
 
@@ -95,6 +97,8 @@ private:
     std::vector<size_t> starts;
   };
 
+  bool isBulk() const { return !settings_["bulk"].isMissing(); }
+
   size_t rowsForOneTable(const Batch &rows, size_t first) const {
     size_t end = fixedName_.empty() ? first + 1 : rows.size();
     while (end < rows.size() && rows[end][types_.size()].textOrEmpty() == rows[first][types_.size()].text())
@@ -107,6 +111,8 @@ private:
       return;
     session_.begin();
     session_->execute(session_.isShared() ? "DELETE FROM " + fixedName_ : session_->dialect.truncate(fixedName_));
+    if (isBulk())
+      session_.commit();
   }
 
   Table &tableFor(const Value *row) {
@@ -129,22 +135,28 @@ private:
   }
 
   void prepare(Table &table) {
+    if (isBulk()) {
+      table.loader = session_->loadWith(settings_["bulk"].text(), table.name, columns_, types_);
+      return;
+    }
     std::string sql = cat("INSERT INTO ", table.name, " (", join(columns_, ", "), ") VALUES (",
                           join(std::vector<std::string>(columns_.size(), "?"), ", "), ")");
     if (!returnsKeys_) {
       table.loader = session_->load(table.name, columns_, types_);
       if (table.loader && tolerates_ && !table.loader->isRepeatable)
         table.loader.reset();
-    } else if (session_->dialect.product == Product::PostgreSql) {
-      session_->prepare(session_->dialect.serialColumns(table.name))->execute(RowSpan(), result_);
-      sql += cat(" RETURNING ", result_.size() ? result_[0][0].text() : "*");
     } else {
-      table.lastKey =
-          session_->prepare(session_->dialect.product == Product::MySql ? "SELECT CAST(LAST_INSERT_ID() AS SIGNED)"
-                                                                        : "SELECT last_insert_rowid()");
+      result_.clear();
+      if (session_->dialect.product == Product::PostgreSql)
+        session_->prepare(session_->dialect.serialColumns(table.name))->execute(RowSpan(), result_);
+      const auto [suffix, query] =
+          session_->dialect.generatedKey(result_.size() ? std::string(result_[0][0].text()) : "*");
+      sql += suffix;
+      if (!query.empty())
+        table.lastKey = session_->prepare(query);
     }
     table.insert = session_->prepare(sql, types_);
-    if (returnsKeys_ && !table.lastKey && table.insert->columns()[0].type != Type::Integer)
+    if (returnsKeys_ && !table.lastKey && table.insert->columns().at(0).type != Type::Integer)
       throw Error("table ", table.name, " has no generated key that is an Integer");
   }
 

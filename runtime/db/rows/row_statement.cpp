@@ -1,5 +1,6 @@
 #include "runtime/db/rows/row_statement.h"
 
+#include "runtime/db/routine.h"
 #include "runtime/db/rows/stored_values.h"
 #include "runtime/functions/conversions.h"
 #include "runtime/output/java_order.h"
@@ -26,7 +27,8 @@ void RowStatement::queue(const Value *row) {
 }
 
 void RowStatement::prepare(Connection &connection) {
-  statement_ = connection.prepare(sql_, types_);
+  const Settings &routine = (*settings_)["routine"];
+  statement_ = routine.isMissing() ? connection.prepare(sql_, types_) : connection.prepareCall(Routine(routine));
   if (const Settings &expected = (*settings_)["columns"]; !expected.isMissing())
     statement_->expect(expected);
   if (const Settings &form = (*settings_)["for_sets"]; !form.isMissing())

@@ -7,7 +7,8 @@ namespace ktrc::rt::db {
 
 /// A statement whose parameters are some of a row's arguments. It is prepared when first executed.
 /// Settings: `sql`; `parameters`, the index of the argument for each `?`; and perhaps `columns`, those expected, and
-/// `for_sets`, a form that does the same for many rows at once, with the place for them at `table_at`.
+/// `for_sets`, a form that does the same for many rows at once, with the place for them at `table_at`. With a
+/// `routine`, it is a call of that.
 class RowStatement {
 public:
   /// A `table` goes into the text at the offset `table_at`.
