@@ -7,24 +7,6 @@
 
 namespace ktrc::rt {
 
-double fn::ecmaTimePart(double time, int64_t part) {
-  if (std::isnan(time))
-    return time;
-  // The calendar repeats, so enough eras later no date is Julian.
-  constexpr int64_t eras = 1000;
-  const int64_t whole = ecmaToDate(time).milliseconds, day = dayOf(whole), clock = timeOfDay(whole);
-  const CivilDate date = civilFromDays(day + eras * civil::daysPerEra);
-  const int64_t parts[] = {date.year - eras * civil::yearsPerEra,
-                           date.month - 1,
-                           date.day,
-                           clock / millisecondsPerHour,
-                           clock / millisecondsPerMinute % 60,
-                           clock / millisecondsPerSecond % 60,
-                           clock % millisecondsPerSecond,
-                           weekdayOf(day) - 1};
-  return static_cast<double>(parts[static_cast<size_t>(part) % std::size(parts)]);
-}
-
 double fn::ecmaMakeTime(double year, double month, double day, double hour, double minute, double second,
                         double millisecond) {
   constexpr double mostMonths = 1e8;

@@ -30,7 +30,23 @@ KTRC_FUNCTION inline double ecmaFromWallTime(double wall, const TimeZone &zone) 
 }
 
 /// Parts 0 to 6 are the arguments of ecmaMakeTime, and 7 is the day of the week.
-KTRC_FUNCTION double ecmaTimePart(double time, int64_t part);
+KTRC_FUNCTION inline double ecmaTimePart(double time, int64_t part) {
+  if (time != time)
+    return time;
+  // The calendar repeats, so enough eras later no date is Julian.
+  constexpr int64_t eras = 1000;
+  const int64_t whole = ecmaToDate(time).milliseconds, day = dayOf(whole), clock = timeOfDay(whole);
+  const CivilDate date = civilFromDays(day + eras * civil::daysPerEra);
+  const int64_t parts[] = {date.year - eras * civil::yearsPerEra,
+                           date.month - 1,
+                           date.day,
+                           clock / millisecondsPerHour,
+                           clock / millisecondsPerMinute % 60,
+                           clock / millisecondsPerSecond % 60,
+                           clock % millisecondsPerSecond,
+                           weekdayOf(day) - 1};
+  return static_cast<double>(parts[static_cast<size_t>(part) % std::size(parts)]);
+}
 /// The month counts from 0. A part beyond its range counts on.
 KTRC_FUNCTION double ecmaMakeTime(double year, double month, double day, double hour, double minute, double second,
                                   double millisecond);

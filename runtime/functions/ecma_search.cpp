@@ -32,7 +32,7 @@ public:
   }
 
   void add(std::optional<Text> part) {
-    items_.push_back(part ? EcmaArray::Item{gather(*part)} : EcmaArray::Item{{}, EcmaArray::Undefined});
+    items_.emplace_back(part ? gather(*part) : Text(), part ? EcmaArray::Present : EcmaArray::Undefined);
   }
   void addGroups(const Match &match, size_t first, size_t last) {
     for (size_t group = first; group <= last; ++group)
@@ -146,6 +146,14 @@ Text fn::ecmaRegexReplace(Frame &frame, Text text, Text replacement, bool all, c
 }
 
 Binary fn::ecmaSplit(Frame &frame, Text text, Text separator) {
+  // An ASCII byte is never part of another character.
+  if (separator.size() == 1) {
+    std::vector<EcmaArray::Item> &items = EcmaArray::draft();
+    for (size_t end = 0; (end = findInText(text, separator)) != Text::npos; text.remove_prefix(end + 1))
+      items.emplace_back().text = {text.data(), end};
+    items.emplace_back().text = text;
+    return EcmaArray::pack(frame, items);
+  }
   Units units(frame);
   text = units.spread(text);
   return splitBy(units, text, PlainSearch(units.spread(separator)));

@@ -7,6 +7,7 @@
 #include "runtime/functions/text.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ktrc::rt {
 
@@ -91,7 +92,10 @@ KTRC_FUNCTION inline double ecmaRound(double value) {
   return __builtin_copysign(below + (value - below >= 0.5), value);
 }
 KTRC_FUNCTION inline double ecmaMax(double a, double b) {
-  return a != a || a > b || (a == b && __builtin_signbit(b)) ? a : b;
+  if (__builtin_isunordered(a, b)) [[unlikely]]
+    return a + b;
+  // Without a branch. The two differ only for zeros of both signs, and then the result has none.
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(a > b ? a : b) & std::bit_cast<uint64_t>(b > a ? b : a));
 }
 KTRC_FUNCTION inline double ecmaMin(double a, double b) { return -ecmaMax(-a, -b); }
 KTRC_FUNCTION double ecmaPow(double base, double exponent);

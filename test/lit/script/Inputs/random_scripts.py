@@ -56,7 +56,8 @@ FORMS = {
     + ["{L}.length", "{L}.indexOf({U})", "{S}.search({R})", "(+{U})", "(+[{N}, -0, 2][{N}])", "({J} - {D})", "(+kn)",
        "{J}.setMonth({N} % 1e5)", "{J}.setHours({N} % 1e5, {N} % 1e5)", "new Date({N}).getSeconds()", "total",
        "Date.UTC({N} % 1e4, {N} % 1e4)", "(d ? d.getDate() : 0)", "getDayNumber({D}, 'w')", "vb.push(t)", "week({D})",
-       "str2num(' 1,500.' + {S}.slice(0, 2))", "str2num(f ? 'null' : '' + i, '0.0')", "str2num('1.200,' + (i & 7), '#,##0.0', 'de')",
+       "str2num(' 1,500.' + {S}.slice(0, 2))", "str2num(f ? 'null' : '' + i, '0.0')",
+       "str2num('1.200,' + (i & 7), '#,##0.0', 'de')",
        "decode({N}, 1, {N}, {N}, 3)", "Math.atan2({N}, {N})", "dateDiff(z, {D}, 'ss')", "(z - {J})"]
     + ["(- {A})", "(~{N})", "({B} + {N})", "Number({A})", "parseFloat({A})", "parseInt({T})", "parseInt({A}, 10)",
        "Math.max({N}, {A}, {N})", "Math.min({N}, {N})", "Math.pow({N}, {N})", "abs({N})", "floor({T})", "ceil({N})",
