@@ -14,7 +14,8 @@ static Value concatenated(const Value &a, const Value &b) {
   return {.kind = Value::Array,
           .expr = call("ecma_array_concat", {a.expr, b.expr}),
           .split = a.split || b.split,
-          .element = commonElement(a.element, b.element)};
+          .element = commonElement(a.element, b.element),
+          .traits = static_cast<uint8_t>((a.traits | b.traits) & Value::Irregular)};
 }
 
 Value Builder::array(Arguments elements) {
@@ -59,6 +60,7 @@ Value Builder::withElement(Value self, const Value &index, const Value &element)
     return self;
   if (index.kind != Value::Number || self.kind != Value::Array)
     decline("this use of []");
+  self.traits |= Value::Irregular;
   const Value single = array({&element, 1});
   const ExprPtr changed = call("ecma_array_with", {self.expr, ir::coalesce(index.expr, ir::number(NAN)), single.expr});
   return share(withExpression(concatenated(self, single), changed));
@@ -73,7 +75,7 @@ std::optional<Value> Builder::arrayMethod(const Value &self, Text name, Argument
     return Value{Value::String, split ? call("ecma_pair_halves", {joined}) : joined, false, split};
   }
   Value copy = self;
-  copy.traits = 0;
+  copy.traits &= ~Value::Aliased;
   if (name == "slice")
     return withExpression(
         copy, call("ecma_array_slice", {self.expr, numberOr(arguments, 0, 0), numberOr(arguments, 1, INFINITY)}));
@@ -87,7 +89,8 @@ std::optional<Value> Builder::arrayMethod(const Value &self, Text name, Argument
   }
   if (name == "indexOf" && arguments.size() == 1) {
     const Value sought = share(first), single = array({&sought, 1});
-    if (commonElement(self.element, single.element) == Value::Mixed)
+    if (commonElement(self.element, single.element) == Value::Mixed ||
+        (self.traits & Value::Irregular && sought.mayBeUndefined()))
       return std::nullopt;
     const ExprPtr found = call("ecma_array_index_of", {self.expr, single.expr});
     return Value::number(

@@ -3,6 +3,7 @@
 #include "runtime/base/strings.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace ktrc::frontend::script {
@@ -28,8 +29,15 @@ const std::string *holderOf(const Node &node) {
                                                                                : nullptr;
 }
 
-bool mayChangeObject(const Node &node) {
-  return changedObject(node) || std::ranges::any_of(node.children, mayChangeObject);
+bool changesObjectOf(const std::string &variable, const Node &node) {
+  const std::string *holder = changedObject(node) ? holderOf(*changedObject(node)) : nullptr;
+  return (holder && *holder == variable) ||
+         std::ranges::any_of(node.children, [&](const Node &child) { return changesObjectOf(variable, child); });
+}
+
+bool hasPlainCall(const Node &node) {
+  return (node.kind == Node::Call && node.children[0].kind == Node::Name) ||
+         std::ranges::any_of(node.children, hasPlainCall);
 }
 
 Value truth(bool value) { return {Value::Boolean, ir::boolean(value)}; }
@@ -54,6 +62,10 @@ void Evaluator::survey(const Node &node, bool runsForEachRow) {
     throw Declined{cat("'", node.text, "'"), node.line};
   if (node.kind == Node::Function && !functions_.emplace(node.text, &node).second)
     throw Declined{cat("the second meaning of '", node.text, "'"), node.line};
+  if (node.kind == Node::Assign)
+    sources_.emplace(node.text, node.children.data());
+  for (size_t i = 0; node.kind == Node::Function && i + 1 < node.children.size(); ++i)
+    sources_.emplace(node.children[i].text, nullptr);
   const Node *changed = node.kind == Node::Assign ? &node : changedObject(node);
   if (const std::string *holder = changed ? holderOf(*changed) : nullptr; holder && runsForEachRow)
     changing_.insert(*holder);
@@ -72,6 +84,7 @@ void Evaluator::define(const std::string &name, Value value) {
   if (functions_.contains(name) || builder_.constant(name))
     builder_.decline(cat("the second meaning of '", name, "'"));
   bound_.insert(name);
+  sources_.emplace(name, nullptr);
   state_.variables[{0, name}] = std::move(value);
 }
 
@@ -94,6 +107,25 @@ Evaluator::Place Evaluator::place(const std::string &name) const {
 bool Evaluator::isBuiltIn(const Node &node) const {
   return node.kind == Node::Name && !place(node.text).first && !bound_.contains(node.text) &&
          !functions_.contains(node.text);
+}
+
+bool Evaluator::isCount(const Node &node, Names &assumed) const {
+  constexpr double largest = 1000;
+  const auto counts = [&](const Node &operand) { return isCount(operand, assumed); };
+  if (node.kind == Node::Number)
+    return node.number <= largest && node.number == std::floor(node.number);
+  if (node.kind == Node::Name) {
+    const auto [first, last] = sources_.equal_range(node.text);
+    return first != last && (!assumed.insert(node.text).second || std::all_of(first, last, [&](const auto &source) {
+             return source.second && counts(*source.second);
+           }));
+  }
+  if (node.kind == Node::Binary && node.text == "&")
+    return node.children[1].kind == Node::Number && counts(node.children[1]);
+  if (node.kind == Node::Assign || node.kind == Node::Postfix || (node.kind == Node::Unary && node.text == "+") ||
+      (node.kind == Node::Binary && isAmong(node.text, "+ -")))
+    return std::ranges::all_of(node.children, counts);
+  return node.kind == Node::Member && node.text == "length";
 }
 
 Value Evaluator::read(const std::string &name, bool mustExist) {
@@ -271,12 +303,20 @@ Value Evaluator::evaluate(const Node &node) {
   return value;
 }
 
+Value Evaluator::inspectBefore(const Node &node, std::span<const Node> later) {
+  const std::string *holder = holderOf(node);
+  const auto changes = [&](const Node &code) { return changesObjectOf(*holder, code); };
+  const auto functionChanges = [&](const auto &function) { return changes(*function.second); };
+  const bool mayChange =
+      holder && (std::ranges::any_of(later, changes) ||
+                 (std::ranges::any_of(later, hasPlainCall) && std::ranges::any_of(functions_, functionChanges)));
+  return mayChange ? evaluate(node) : inspect(node);
+}
+
 std::vector<Value> Evaluator::inspectAll(std::span<const Node> nodes) {
   std::vector<Value> values;
   for (size_t i = 0; i < nodes.size(); ++i)
-    // A later operand might change the object before it is used.
-    values.push_back(std::ranges::any_of(nodes.subspan(i + 1), mayChangeObject) ? evaluate(nodes[i])
-                                                                                : inspect(nodes[i]));
+    values.push_back(inspectBefore(nodes[i], nodes.subspan(i + 1)));
   return values;
 }
 
@@ -344,6 +384,9 @@ Value Evaluator::inspect(const Node &node) {
       return builder_.element(values[0], values[1]);
     }
     case Node::Store:
+      // Scripts use arrays as maps too, and a compiled array has room for every index below its last.
+      if (Names assumed; !isCount(children[1], assumed))
+        builder_.decline("an element that is set at an index other than a counter");
       return changeObject(children[0], children.subspan(1), [&](Value &array, const std::vector<Value> &values) {
         array = builder_.withElement(array, values[0], values[1]);
         return values[1];
@@ -386,7 +429,7 @@ Value Evaluator::evaluateCall(const Node &node) {
       return changeObject(owner, operands, [&](Value &self, const std::vector<Value> &arguments) {
         return builder_.change(self, callee.text, arguments);
       });
-    const Value self = std::ranges::any_of(operands, mayChangeObject) ? evaluate(owner) : inspect(owner);
+    const Value self = inspectBefore(owner, operands);
     if (self.kind == Value::Pattern && owner.kind != Node::Pattern && owner.kind != Node::New &&
         self.expr->text.find('g') < self.expr->text.find('/'))
       builder_.decline("a regular expression that remembers where it last matched");

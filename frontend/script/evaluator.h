@@ -59,6 +59,8 @@ private:
   void survey(const Node &node, bool runsForEachRow);
   Place place(const std::string &name) const;
   bool isBuiltIn(const Node &node) const;
+  /// Whether the number comes from counting, and not from data. The variables in `assumed` are taken to be counts.
+  bool isCount(const Node &node, Names &assumed) const;
 
   void enter(State state);
   /// Goes on with the rows that meet the condition, and gives the state of the others.
@@ -75,6 +77,8 @@ private:
   Value evaluate(const Node &node);
   /// For a value that is used and forgotten.
   Value inspect(const Node &node);
+  /// For an operand that waits for others. If they may change its object, the wait makes it a second holder.
+  Value inspectBefore(const Node &node, std::span<const Node> later);
   std::vector<Value> inspectAll(std::span<const Node> nodes);
   Value assign(const std::string &name, const Value &value);
   /// Applies `edit` to the object that the node gives, and to the variable that holds it.
@@ -104,6 +108,8 @@ private:
   bool hasMemory_ = false;
   std::map<std::string, const Node *> functions_;
   std::map<std::string, const Column *> fieldObjects_;
+  /// All that is assigned to the variables of each name. Null stands for a field or an argument.
+  std::multimap<std::string, const Node *> sources_;
   /// Names that the script uses, and those that it or a field gives a value.
   Names mentioned_, bound_;
   /// The globals that `var` declares, and the variables that can change after the start script.

@@ -111,9 +111,13 @@ Value Builder::property(Value self, Text name) {
   self = dereference(std::move(self), name);
   if (self.isNullish())
     return self;
-  if (name == "length" && self.kind == Value::Array)
+  if (name == itemCount &&
+      (self.traits & Value::Irregular || (self.kind != Value::Array && self.kind != Value::String)))
+    decline("'for each' of this value");
+  const bool isLength = name == "length" || name == itemCount;
+  if (isLength && self.kind == Value::Array)
     return Value::number(call("ecma_array_length", {self.expr}));
-  if (name == "length" && self.kind == Value::String)
+  if (isLength && self.kind == Value::String)
     return Value::number(call("integer_to_number", {call("text_length", {self.expr})}));
   decline(cat("the property ", name));
 }

@@ -352,7 +352,7 @@ private:
         node(Node::Block, {}, declaration(items.text, expression()), declaration(index.text, node(Node::Number)));
     expect(")");
     const Node exists = node(Node::Binary, "!=", items, node(Node::Name, "null"));
-    const Node remains = node(Node::Binary, "<", index, node(Node::Member, "length", items));
+    const Node remains = node(Node::Binary, "<", index, node(Node::Member, std::string(itemCount), items));
     const Node next = node(Node::Element, {}, items, index);
     Node before = node(Node::Block, {}, breakUnless(node(Node::Binary, "&&", exists, remains)),
                        declares ? declaration(item, next) : node(Node::Assign, item, next));

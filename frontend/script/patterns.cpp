@@ -242,6 +242,12 @@ Value texts(ExprPtr array, bool nullable, bool split) {
       .kind = Value::Array, .expr = std::move(array), .nullable = nullable, .split = split, .element = Value::String};
 }
 
+Value matches(ExprPtr text, bool all, ExprPtr pattern) {
+  Value found = texts(call("ecma_regex_match", {std::move(text), ir::boolean(all), std::move(pattern)}), true, true);
+  // One match has `index` and `input` too.
+  return found.traits = all ? 0 : Value::Irregular, found;
+}
+
 } // namespace
 
 ExprPtr Builder::patternOf(const Value &pattern) {
@@ -261,7 +267,7 @@ std::optional<Value> Builder::searchMethod(const Value &self, Text name, Argumen
   const Value &first = arguments[0];
   if (self.kind == Value::Pattern) {
     if (name == "exec")
-      return texts(call("ecma_regex_match", {toString(first), ir::boolean(false), patternOf(self)}), true, true);
+      return matches(toString(first), false, patternOf(self));
     if (name != "test")
       return std::nullopt;
     const Value position = Value::number(call("ecma_regex_search", {toString(first), patternOf(self)}));
@@ -289,7 +295,7 @@ std::optional<Value> Builder::searchMethod(const Value &self, Text name, Argumen
   const Value pattern = isPattern ? first : function("RegExp", {&first, 1});
   if (name == "search")
     return Value::number(call("ecma_regex_search", {self.expr, patternOf(pattern)}));
-  return texts(call("ecma_regex_match", {self.expr, ir::boolean(isGlobal(pattern)), patternOf(pattern)}), true, true);
+  return matches(self.expr, isGlobal(pattern), patternOf(pattern));
 }
 
 } // namespace ktrc::frontend::script

@@ -15,6 +15,9 @@ struct Declined {
 
 using Names = std::set<std::string, std::less<>>;
 
+/// The property that `for each` counts up to. No script can name it.
+constexpr std::string_view itemCount = "number of items";
+
 struct Node {
   enum Kind : uint8_t {
     Number,

@@ -35,6 +35,8 @@ struct Value {
     InvalidDate = 4,
     /// A java.sql.Timestamp prints in a third way, and has digits that its time lacks.
     SqlTimestamp = 8,
+    /// An array lacks some elements, as opposed to having undefined ones, or has other properties.
+    Irregular = 16,
   };
 
   Kind kind = Undefined;

@@ -41,7 +41,7 @@ FORMS = {
           "(s == null ? {S} : s.slice(1))", "describe({N})", "getVariable('WHO', {S})", "getVariable('NONE', {S})"],
     "L": ["{S}.split({R})", "{S}.split({U})", "{S}.split('a', 2)", "{L}.slice({N}, {N})", "{L}.concat({L}, {T})",
           "{L}.slice().sort()", "({S}.match(/[a-c]|[^a]/g) || [])"],
-    "U": ["{L}[{N}]", "{S}[{N}]", "{T}", "upper({U})", "({C} ? {U} : undefined)", "find({L}, {S})", "vb.pop()",
+    "U": ["{L}[{N}]", "{S}[{N}]", "{T}", "upper({U})", "({C} ? {U} : undefined)", "find({L}.slice(), {S})", "vb.pop()",
           "vb.shift()", "lpad({U}, 'xy', {N} % 9)"],
     "J": ["new Date(({N} & 255) + 1900, {N} & 31, {N} & 63, {N} & 31)", "new Date({N} & 0xffffff)"],
     "T": ["rpad({T}, '0', 4)", "ltrim({T})", "rtrim({T})", "{S}", "({C} ? {T} : null)", "({T} && {T})",
@@ -53,7 +53,7 @@ FORMS = {
     + [f"({{A}} {operator} {{N}})" for operator in ["-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"]]
     + [f"Math.{name}({{N}})" for name in ["abs", "floor", "ceil", "round", "sqrt", "log", "exp", "sin", "acos"]]
     + [f"{{J}}.get{part}()" for part in ["FullYear", "Month", "Date", "Day", "UTCHours", "Year", "TimezoneOffset"]]
-    + ["{L}.length", "{L}.indexOf({U})", "{S}.search({R})", "(+{U})", "(+[{N}, -0, 2][{N}])", "({J} - {D})", "(+kn)",
+    + ["{L}.length", "{L}.indexOf({T})", "{S}.search({R})", "(+{U})", "(+[{N}, -0, 2][{N}])", "({J} - {D})", "(+kn)",
        "{J}.setMonth({N} % 1e5)", "{J}.setHours({N} % 1e5, {N} % 1e5)", "new Date({N}).getSeconds()", "total",
        "Date.UTC({N} % 1e4, {N} % 1e4)", "(d ? d.getDate() : 0)", "getDayNumber({D}, 'w')", "vb.push(t)", "week({D})",
        "str2num(' 1,500.' + {S}.slice(0, 2))", "str2num(f ? 'null' : '' + i, '0.0')",
