@@ -83,9 +83,11 @@ void ZipWriter::addFile(const std::string &name, const std::string &path) {
   add({name, static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec}, file);
 }
 
-void ZipWriter::addAllOf(const std::string &archive) {
+void ZipWriter::addAllOf(const std::string &archive, std::string_view except) {
   const std::unique_ptr<ZipReader> reader = ZipReader::open(archive);
   while (const std::optional<ZipMember> member = reader->next()) {
+    if (!except.empty() && member->name == except)
+      continue;
     reader->openMember();
     add(*member, *reader);
   }

@@ -18,7 +18,7 @@ public:
 
   /// A name that is taken is an Error.
   void addFile(const std::string &name, const std::string &path);
-  void addAllOf(const std::string &archive);
+  void addAllOf(const std::string &archive, std::string_view except = {});
   void publish();
 
 private:
