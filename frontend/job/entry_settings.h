@@ -22,6 +22,8 @@ bool countsFailure(const Step &entry);
 /// For rt::meetsThreshold, from the tags that Simple evaluation has.
 Settings readThreshold(const Step &entry, Xml test);
 
+/// What PDI adds to make a name unique, with the day before the month and a clock of twelve hours.
+inline constexpr const char *uniqueNameMask = "yyyyddMM_hhmmssSSS";
 /// The mask of a time in a file's name: the custom one, or `_yyyyMMdd` and `_HHmmssSSS` as the flags say.
 std::string stampMask(Xml usesCustom, Xml custom, Xml addsDate, Xml addsTime);
 /// For rt::FileEntry::stamped. Missing if the mask is empty.

@@ -1,8 +1,9 @@
 #include "runtime/web/client.h"
 
+#include "runtime/web/curl_options.h"
+
 #include <algorithm>
 #include <chrono>
-#include <curl/curl.h>
 #include <utility>
 
 namespace ktrc::rt::web {
@@ -123,8 +124,7 @@ struct Client::Transfer {
 
 template <class T>
 void Client::set(int option, T value) {
-  if (const CURLcode code = curl_easy_setopt(handle_.get(), static_cast<CURLoption>(option), value))
-    throw Error("cannot set up libcurl: ", curl_easy_strerror(code));
+  setOption(handle_.get(), static_cast<CURLoption>(option), value);
 }
 
 Client::Client(ClientOptions options)
@@ -147,16 +147,8 @@ Client::Client(ClientOptions options)
     set(CURLOPT_CAINFO, options_.authorities.c_str());
     set(CURLOPT_CAPATH, nullptr);
   }
-  // Even when empty these are set, so that the environment's proxy is ignored, as it is by PDI.
-  set(CURLOPT_PROXY, options_.proxyHost.c_str());
-  set(CURLOPT_NOPROXY, "");
-  set(CURLOPT_PROXYPORT, long{options_.proxyPort});
+  useProxy(handle_.get(), options_.proxyHost, options_.proxyPort, options_.proxy);
   set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-  if (!options_.proxy.user.empty()) {
-    set(CURLOPT_PROXYAUTH, CURLAUTH_ANY);
-    set(CURLOPT_PROXYUSERNAME, options_.proxy.user.c_str());
-    set(CURLOPT_PROXYPASSWORD, options_.proxy.password.c_str());
-  }
 }
 
 /// As curl_easy_perform, which can limit only the whole time or the average speed, and not a silence.

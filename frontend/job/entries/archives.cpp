@@ -3,9 +3,6 @@
 
 namespace ktrc::frontend {
 
-/// PDI's own, with the day before the month and a clock of twelve hours.
-constexpr const char *uniqueMask = "yyyyddMM_hhmmssSSS";
-
 static Settings commonSettings(const Step &entry, Xml afterwards, Xml createsMoveFolder) {
   const std::string mask =
       stampMask(entry["SpecifyFormat"], entry["date_time_format"], entry["adddate"], entry["addtime"]);
@@ -34,7 +31,7 @@ static void lowerZip(Step &entry) {
                     : rate == 3 ? 1
                                 : 6)
       .set("if_exists", choice >= 0 && choice < std::ssize(choices) ? choices[choice] : "")
-      .set("unique_stamp", stampOf(entry, rt::cat("_", uniqueMask), true));
+      .set("unique_stamp", stampOf(entry, rt::cat("_", uniqueNameMask), true));
   if (entry["isfromprevious"].flag())
     settings.set("stamp", Settings()).set("depth", entry["stored_source_path_depth"].text());
   perform(entry, "zip_files", settings);
@@ -53,7 +50,7 @@ static void lowerUnzip(Step &entry) {
               .set("stamps_own_time", entry["addOriginalTimestamp"].flag())
               .set("keeps_time", entry["setOriginalModificationDate"].flag())
               .set("if_exists", rt::asciiLower(entry["iffileexists"].text()))
-              .set("unique_stamp", stampOf(entry, uniqueMask, true)));
+              .set("unique_stamp", stampOf(entry, uniqueNameMask, true)));
 }
 
 KTRC_ENTRY("ZIP_FILE", lowerZip, ChangesWorld);

@@ -2,6 +2,7 @@
 // fields of the result rows, and with `per_row` runs once for each row. What it writes is logged, and also goes to
 // `log`, if that is set: {name, stamp, extension, appends, level}.
 #include "runtime/base/files.h"
+#include "runtime/base/secrets.h"
 #include "runtime/engine/log.h"
 #include "runtime/io/input_file.h"
 #include "runtime/io/process.h"
@@ -82,10 +83,12 @@ private:
   /// A stored password's variable holds only the name under which it was handed over.
   std::string expandWithSecrets(std::string_view text) const {
     std::string result = site.variables().expand(text);
-    for (size_t at = 0, end = 0;
-         (at = result.find("${KTRC_PASSWORD_", at)) != result.npos && (end = result.find('}', at)) != result.npos; ++at)
-      if (const char *secret = std::getenv(result.substr(at + 2, end - at - 2).c_str()))
-        result.replace(at, end + 1 - at, secret);
+    for (size_t at = 0; (at = result.find("${KTRC_PASSWORD_", at)) != result.npos;) {
+      const std::string name = result.substr(at + 2, result.find('}', at) - at - 2);
+      const std::string secret = resolveSecret({{"secret", name}}, site.variables(), "a password in the script");
+      result.replace(at, name.size() + 3, secret);
+      at += secret.size();
+    }
     return result;
   }
 

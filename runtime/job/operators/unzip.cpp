@@ -1,11 +1,11 @@
 // `unzip_files`: each item is an archive, or a folder and a mask for the archives in it. Settings: `folder`,
 // `creates_folder`, `own_folder`, `mask`, `exclusion`, `stamp`, `stamps_own_time`, `keeps_time`; `if_exists`, with
-// PDI's words, and `unique_stamp`; and those of ArchiveEntry.
+// PDI's words, and `unique_stamp`; and those of DisposingEntry.
 #include "runtime/base/files.h"
 #include "runtime/io/staged_file.h"
 #include "runtime/io/transfer.h"
 #include "runtime/io/unpack.h"
-#include "runtime/job/archive_entry.h"
+#include "runtime/job/disposing_entry.h"
 #include "runtime/job/job.h"
 
 #include <algorithm>
@@ -24,9 +24,9 @@ std::string memberPath(const ZipMember &member, const std::string &archive) {
   return absolutePath("/" + name);
 }
 
-class UnzipFiles : public ArchiveEntry {
+class UnzipFiles : public DisposingEntry {
 public:
-  using ArchiveEntry::ArchiveEntry;
+  using DisposingEntry::DisposingEntry;
 
   void run() override {
     if (settings["from_rows"].flag() && previous().rowCount() == 0)
@@ -47,6 +47,7 @@ public:
 
 private:
   void unzip(const std::string &archive) {
+    const std::string version = fileVersion(archive);
     checkMembers(archive);
     const std::string name = baseName(archive);
     const std::string root =
@@ -64,7 +65,7 @@ private:
     if (errors > errorsBefore || job().isStopped())
       return;
     if (disposes())
-      dispose(archive);
+      dispose(archive, version);
     ++done;
   }
 

@@ -1,18 +1,18 @@
 // `zip_files`: each item is a file or folder, a mask, a mask of exclusion and the archive. Settings: `subfolders`,
 // `level`, `creates_folder`, `stamp`; `depth`, how many parts of a single file's path to keep, with 0 for all;
 // `if_exists`, which is "unique_name" (with `unique_stamp`), "append", "keep", "fail" or missing to overwrite; and
-// those of ArchiveEntry.
+// those of DisposingEntry.
 #include "runtime/base/files.h"
 #include "runtime/io/transfer.h"
 #include "runtime/io/zip_writer.h"
-#include "runtime/job/archive_entry.h"
+#include "runtime/job/disposing_entry.h"
 
 namespace ktrc::rt {
 namespace {
 
-class ZipFiles : public ArchiveEntry {
+class ZipFiles : public DisposingEntry {
 public:
-  using ArchiveEntry::ArchiveEntry;
+  using DisposingEntry::DisposingEntry;
 
   void run() override {
     prepareDisposal();
@@ -59,10 +59,8 @@ private:
       return;
     makeDurable(archive);
     for (size_t index = 0; index < files.size(); ++index)
-      if (fileVersion(files[index]) != versions[index])
-        throw Error(quote(files[index]), " has changed since it was put into the archive, so it stays");
-      else if (!isBeyondLink(source.name, files[index]))
-        dispose(files[index]);
+      if (!isBeyondLink(source.name, files[index]))
+        dispose(files[index], versions[index]);
   }
 
   /// As in PDI: with subfolders the masks must suit both the name and the whole path. Without them, only a folder that

@@ -6,9 +6,9 @@
 
 namespace ktrc::rt {
 
-/// The base of Zip file and Unzip file. The setting `afterwards` says what becomes of their sources: nothing, "delete",
-/// or "move" to `move_folder`, with `creates_move_folder`.
-class ArchiveEntry : public FileEntry {
+/// The base of an entry that packs, unpacks or sends files. The setting `afterwards` says what then becomes of them:
+/// nothing, "delete", or "move" to `move_folder`, with `creates_move_folder`.
+class DisposingEntry : public FileEntry {
 public:
   using FileEntry::FileEntry;
 
@@ -20,7 +20,10 @@ protected:
     requireFolder(moveFolder_, settings["creates_move_folder"].flag());
   }
   bool disposes() const { return !settings["afterwards"].isMissing(); }
-  void dispose(const std::string &path) const {
+  /// `version` is the fileVersion from before the file was read.
+  void dispose(const std::string &path, const std::string &version) const {
+    if (fileVersion(path) != version)
+      throw Error(quote(path), " has changed since it was read, so it stays");
     moveFolder_.empty() ? deleteFile(path) : moveFile(path, cat(moveFolder_, "/", baseName(path)));
   }
 
