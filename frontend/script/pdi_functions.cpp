@@ -58,10 +58,6 @@ std::optional<Value> Builder::pdiFunction(Text name, Arguments arguments) {
     return Value::string("");
   if (count == 0)
     return std::nullopt;
-  // Only the levels that are printed are the interpreter's.
-  if (name == "writeToLog" && (count == 1 || (count == 2 && arguments[0].isLiteral(Value::String) &&
-                                              !isAmong(rt::asciiLower(arguments[0].expr->text), "b m e"))))
-    return Value();
   if (name == "getVariable" && count == 2 && arguments[0].isLiteral(Value::String)) {
     const ExprPtr value = call("value_of_variable", {ir::options({{"name", arguments[0].expr->text}})});
     return Value{Value::String, ir::coalesce(value, toString(arguments[1])), false, arguments[1].split};

@@ -12,6 +12,8 @@
 #include "runtime/functions/java_strings.h"
 #include "runtime/functions/text_edits.h"
 #include "runtime/io/staged_file.h"
+#include "runtime/job/invocation.h"
+#include "runtime/job/job.h"
 #include "runtime/regex/regex.h"
 #include "runtime/script/engine.h"
 #include "runtime/script/pdi_dates.h"
@@ -218,6 +220,18 @@ void processFile(const Call &call) {
   call.give(fn::processFile(call.frame, call.text(0), call.text(1), action));
 }
 
+/// The arguments are the name, the value and the scope. Unlike the Set variables step, it needs no job to be there.
+void setInJobs(const Call &call) {
+  Job *const job = call.host.site->context().invocation.job;
+  const Text scope = call.text(2);
+  if (job)
+    Job::setVariable(job,
+                     scope == "p"                    ? 1
+                     : scope == "g" && job->parent() ? 2
+                                                     : Job::everyJob,
+                     std::string(call.text(0)), std::string(call.text(1)));
+}
+
 NamedCharset charsetAt(const Call &call, int index) {
   const Text name = call.text(index);
   return {{{"encoding", name}}, *call.host.site};
@@ -316,6 +330,7 @@ constexpr Native natives[] = {
     {"bigRound", [](C c) { c.give(fn::decimalRound(c.frame, c.big(0), c.integer(1), c.integer(2))); }},
 
     {"variable", [](C c) { c.give(c.host.site->variables().get(c.text(0))); }},
+    {"setInJobs", setInJobs},
     {"expand", [](C c) { c.give(c.host.site->variables().expand(c.text(0))); }},
     {"rowsRead", [](C c) { c.give(c.host.rowsRead); }},
     {"rowsWritten", [](C c) { c.give(c.host.rowsWritten); }},

@@ -128,7 +128,7 @@ pdi('getVariable', 2, 2, 0, null, function(name, fallback) { return getVariable(
 pdi('getEnvironmentVar', 1, 1, 0, null, function(name) { return getVariable(name, ''); });
 pdi('setVariable', 3, 3, 0, null, function(name, value, scope) {
   if (!/^[srpg]$/.test(scope)) fail("the scope of setVariable must be 's', 'r', 'p' or 'g'");
-  assignedVariables[name] = String(value);
+  native.setInJobs(name, assignedVariables[name] = String(value), scope);
 });
 
 function log(level, message) {
