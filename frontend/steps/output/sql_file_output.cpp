@@ -27,16 +27,30 @@ ExprPtr numberText(const Step &step, const Column &column) {
   return formatNumeric(step, value, format);
 }
 
+/// Oracle would read a bare text by the session's format.
+ExprPtr oracleTime(const Step &step, const Column &column) {
+  const bool isDate = column.type == Type::Date;
+  const Format format{.mask = isDate ? "yyyy/MM/dd HH:mm:ss" : "yyyy/MM/dd HH:mm:ss.SSSSSSSSS"};
+  return ir::with(valueOf(step, column), [&](const ExprPtr &time) {
+    return ir::ifElse(ir::isNull(time), ir::null(Type::String),
+                      ir::concat({ir::string(isDate ? "TO_DATE('" : "TO_TIMESTAMP('"), formatDate(step, time, format),
+                                  ir::string(cat("', 'YYYY/MM/DD HH24:MI:SS", isDate ? "" : ".FF9", "')"))}));
+  });
+}
+
 ExprPtr literalOf(const Step &step, const Database &database, const Column &column) {
   if (column.type == Type::Binary)
     step.notSupported(step["name"], cat("writing the Binary field ", rt::quote(column.name), " as SQL"));
   if (isNumeric(column.type))
     return numberText(step, column);
   const std::string &dateMask = step["dateformat"].text();
+  const bool isTime = column.type == Type::Date || column.type == Type::Timestamp;
+  if (isTime && database.dialect().product == rt::db::Product::Oracle &&
+      (dateMask.empty() || column.type == Type::Timestamp))
+    return oracleTime(step, column);
   const ExprPtr text = column.type == Type::Date && !dateMask.empty()
                            ? formatDate(step, valueOf(step, column), {.mask = dateMask})
                            : convert(step, valueOrNull(step, column), column.format, Type::String);
-  const bool isTime = column.type == Type::Date || column.type == Type::Timestamp;
   return ir::call(isTime ? "sql_literal" : "escaped_sql_literal", {text, ir::options(database.settings())});
 }
 
