@@ -3,6 +3,7 @@
 #include "frontend/lowering.h"
 #include "frontend/plugins/repositories.h"
 #include "runtime/base/files.h"
+#include "runtime/base/missing_input.h"
 
 #include <unistd.h>
 
@@ -39,6 +40,8 @@ Settings describeCall(const Step &step, std::string_view nameTag, std::string_vi
 static std::string findOnDisk(const Settings &call) {
   const std::string path = rt::localPath(call["name"].text()), &extension = call["extension"].text();
   const bool inRepository = call["in_repository"].flag();
+  if (path.empty() || path.ends_with('/'))
+    throw rt::MissingInput("the name of the file to call is empty; give a value to the variable or parameter in it");
   std::vector<std::string> places = {path};
   if (inRepository || !path.starts_with('/'))
     places.push_back(call["base"].text() + "/" + path);
@@ -46,8 +49,9 @@ static std::string findOnDisk(const Settings &call) {
     for (const std::string &candidate : {place + extension, place})
       if (access(candidate.c_str(), F_OK) == 0)
         return rt::absolutePath(candidate);
+  const bool mayHaveMoved = places.size() == 1 && access(rt::parentFolder(path).c_str(), F_OK) != 0;
   throw rt::Error("the file ", rt::quote(inRepository ? rt::absolutePath(places.back()) + extension : path),
-                  " does not exist");
+                  " does not exist", mayHaveMoved ? "; if its folder has moved, say where with --map-path" : "");
 }
 
 /// The caller's own repository comes first. The default one comes last, so that a copy of a tree calls its own files.
@@ -77,6 +81,8 @@ std::string calledFile(const Step &step, std::string_view nameTag, std::string_v
   call.set("name", step.variables().expandFully(call["name"].text(), "the file name"));
   try {
     return findCalledFile(step.lowering().compilation, call);
+  } catch (const rt::MissingInput &) {
+    throw;
   } catch (const rt::Error &error) {
     step[isByName(step) ? nameTag : "filename"].fail(error.what(), rt::CannotLoad);
   }

@@ -9,6 +9,7 @@
 #include "frontend/plugins/rules.h"
 #include "frontend/scopes.h"
 #include "runtime/base/files.h"
+#include "runtime/base/missing_input.h"
 #include "runtime/job/callee.h"
 
 #include <algorithm>
@@ -20,9 +21,16 @@ Compilation::Compilation(rt::Inputs given, std::vector<std::string> taps)
   inputs.asked = &boundNames;
 }
 
+static std::string readSource(const std::string &path) {
+  if (path != "-")
+    return rt::readFile(path);
+  static const std::string input = rt::readFile("/dev/stdin");
+  return input;
+}
+
 const std::string &Compilation::read(const std::string &path) {
   const auto known = files.find(path);
-  return known != files.end() ? known->second : files.emplace(path, rt::readFile(path)).first->second;
+  return known != files.end() ? known->second : files.emplace(path, readSource(path)).first->second;
 }
 
 const Transformation &Compilation::load(const std::string &path) {
@@ -69,6 +77,7 @@ std::unique_ptr<Compilation> Compilation::beginPart(rt::Inputs given) const {
   part->callees = Ignore;
   part->depth = depth + 1;
   part->isOffline = isOffline;
+  part->observer = observer;
   part->ignoresSnapshots = ignoresSnapshots;
   part->described = described;
   part->secrets = secrets;
@@ -98,6 +107,8 @@ bool Compilation::lowerWith(const std::function<void()> &action) {
   } catch (const ir::CompileError &error) {
     report(error.diagnostic);
   } catch (const rt::Error &error) {
+    if (dynamic_cast<const rt::MissingInput *>(&error))
+      missingInputs.emplace_back(error.what());
     report({ir::Diagnostic::Error, {}, error.what(), rt::CannotLoad});
   }
   return !failed();

@@ -7,6 +7,8 @@
 
 namespace ktrc::frontend {
 
+class StepObserver;
+
 class Compilation {
 public:
   /// `taps` names the steps whose rows the program can write out.
@@ -26,7 +28,7 @@ public:
   /// Takes over all that the part depends on. Its diagnostics and its module are left to the caller.
   void endPart(const Compilation &part);
 
-  /// Each file is read once. A missing one is an rt::Error.
+  /// Each file is read once. A missing one is an rt::Error. `-` is standard input.
   const std::string &read(const std::string &path);
   const Transformation &load(const std::string &path);
   void report(ir::Diagnostic diagnostic);
@@ -47,6 +49,7 @@ public:
   bool isOffline = false;
   /// The message of each rt::MissingInput among the errors.
   std::vector<std::string> missingInputs;
+  StepObserver *observer = nullptr;
   /// Whether to ask the databases even where a snapshot has the answer, and their answers, by the snapshot's path.
   bool ignoresSnapshots = false;
   std::map<std::string, rt::Settings> described;

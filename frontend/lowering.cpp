@@ -1,6 +1,7 @@
 #include "frontend/lowering.h"
 
 #include "frontend/plugins/step_plugins.h"
+#include "frontend/step_observer.h"
 #include "frontend/values/convert.h"
 #include "runtime/base/missing_input.h"
 
@@ -53,8 +54,7 @@ void Lowering::report(size_t step, ir::Diagnostic diagnostic) {
   compilation.report(std::move(diagnostic));
 }
 
-template <class Action>
-void Lowering::attempt(size_t step, Action action) {
+void Lowering::attempt(size_t step, const std::function<void()> &action) {
   try {
     return action();
   } catch (const ir::CompileError &error) {
@@ -166,11 +166,19 @@ void Lowering::tap(size_t index) {
 }
 
 bool Lowering::lower() {
+  StepObserver *const observer = compilation.observer;
+  std::vector<size_t> wanted;
   for (size_t step = 0; step < steps_.size(); ++step)
+    if (!observer || observer->wants(*this, step))
+      wanted.push_back(step);
+  for (size_t step : wanted)
     attempt(step, [&] { countCopies(step); });
   collapseCopies();
-  for (size_t step = 0; step < steps_.size(); ++step)
+  for (size_t step : wanted) {
     attempt(step, [&] { lowerStep(step); });
+    if (observer)
+      observer->lowered(*this, step);
+  }
   return std::ranges::none_of(steps_, &StepState::failed);
 }
 

@@ -37,6 +37,9 @@ public:
   std::vector<Rows> &sent(size_t step) { return steps_[step].sent; }
   /// Adds the step's name to the message.
   void report(size_t step, ir::Diagnostic diagnostic);
+  /// Reports what the action throws, and then counts the step as failed.
+  void attempt(size_t step, const std::function<void()> &action);
+  bool failed(size_t step) const { return steps_[step].failed; }
 
   Compilation &compilation;
   const Transformation &transformation;
@@ -58,8 +61,6 @@ private:
     std::vector<Partition> partitions;
   };
 
-  template <class Action>
-  void attempt(size_t step, Action action);
   const ir::ScopePtr &scopeOf(size_t step, int copy) const;
   void partition(size_t step, Partitioning partitioning);
   void countCopies(size_t step);

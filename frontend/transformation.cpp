@@ -20,7 +20,7 @@ std::optional<size_t> findStep(const std::vector<StepNode> &steps, std::string_v
 class Canvas {
 public:
   explicit Canvas(Xml root) {
-    for (Xml xml : root.all("step")) {
+    for (Xml xml : stepsIn(root)) {
       if (std::ranges::count(steps_, xml["name"].text(), &StepNode::name))
         xml["name"].fail(rt::cat("two steps are called ", rt::quote(xml["name"].text())), rt::CannotLoad);
       steps_.push_back({xml, xml["name"].text(), xml["type"].text(), xml["distribute"].flag(true)});
@@ -79,8 +79,12 @@ private:
 
 } // namespace
 
+static bool isClipboard(Xml root) { return root.tag() == "transformation-steps"; }
+
+std::vector<Xml> stepsIn(Xml root) { return (isClipboard(root) ? root["steps"] : root).all("step"); }
+
 Transformation::Transformation(const std::string &path, std::string_view bytes) : path(path), document(path, bytes) {
-  if (xml().tag() != "transformation" && !isJob())
+  if (xml().tag() != "transformation" && !isJob() && !isClipboard(xml()))
     xml().fail(rt::cat("the root element is <", xml().tag(), ">, not <transformation> or <job>"), rt::CannotLoad);
   const std::string file = rt::baseName(path);
   name = info()["name"].textOr(file.substr(0, file.rfind('.')));

@@ -18,6 +18,9 @@ struct StepNode {
   Xml errorHandling;
 };
 
+/// Every step of a .ktr file, or of what Spoon has copied from its canvas, whether it runs or not.
+std::vector<Xml> stepsIn(Xml root);
+
 struct Transformation {
   /// Throws a CompileError.
   Transformation(const std::string &path, std::string_view bytes);

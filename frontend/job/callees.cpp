@@ -1,5 +1,6 @@
 #include "frontend/job/callees.h"
 
+#include "frontend/step_observer.h"
 #include "runtime/base/missing_input.h"
 #include "runtime/job/callee.h"
 #include "runtime/job/job.h"
@@ -100,6 +101,8 @@ private:
     part->resultColumns = columns;
     try {
       const Settings call = makeCall();
+      if (root_.observer && call["entry"].isMissing())
+        root_.observer->calls(place.file, caller, call, *part);
       for (const ir::Module &known : callees_)
         if (known.link["call"].print() == call.print() && fits(known, inputs, columns))
           return site.hasCompiled = true, &known;

@@ -1,8 +1,9 @@
 #include "runtime/base/files.h"
 
+#include "runtime/base/path_map.h"
+
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <climits>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -81,35 +82,16 @@ void createFolders(const std::string &path) {
     throw systemError("create the folder", path);
 }
 
-static std::string percentDecoded(std::string_view text) {
-  std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                        std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
-    result += escape ? static_cast<char>(byte) : text[i];
-    i += escape ? 2 : 0;
-  }
-  return result;
-}
-
 std::string localPath(std::string_view name) {
-  std::string path(name);
-  std::replace(path.begin(), path.end(), '\\', '/');
-  if (asciiLower(path).starts_with("file:")) {
-    path = percentDecoded(std::string_view(path).substr(5));
-    while (path.starts_with("//"))
-      path.erase(0, 1);
-    if (path.size() > 2 && path[2] == ':')
-      path.erase(0, 1);
-  }
+  std::string path = plainPath(name);
   if (path.find('\0') != path.npos)
     throw Error("the path ", quote(name), " holds a NUL character");
-  if (path.size() > 2 && path[1] == ':' && path[2] == '/')
-    throw Error("the path ", quote(name), " starts with a Windows drive letter, which this machine does not have");
-  if (const size_t scheme = path.find("://"); scheme != path.npos && path.find('/') > scheme)
+  if (const size_t scheme = path.find("://"); scheme != path.npos && scheme > 1 && path.find('/') > scheme)
     throw Error("the file scheme of ", quote(path.substr(0, scheme + 3)), " is not supported");
-  return path;
+  for (std::string_view scheme : {"zip:", "gz:", "jar:", "tar:", "tgz:", "tbz2:", "bz2:"})
+    if (path.starts_with(scheme))
+      throw Error("the file scheme of ", quote(scheme), " is not supported here");
+  return mappedPath(std::move(path), name);
 }
 
 std::string absolutePath(std::string_view path) {

@@ -1,5 +1,7 @@
 #include "runtime/base/run_options.h"
 
+#include "runtime/base/path_map.h"
+
 namespace ktrc::rt {
 
 std::string Arguments::take(std::string_view what) {
@@ -53,6 +55,8 @@ bool RunOptions::takeFrom(Arguments &arguments) {
     threads = static_cast<int>(number);
   } else if (const auto size = arguments.takeOption("--memory")) {
     memory = parseSize(*size);
+  } else if (const auto rule = arguments.takeOption("--map-path")) {
+    addPathRule(*rule);
   } else if (const auto folder = arguments.takeOption("--scratch")) {
     scratch = *folder;
   } else if (const auto file = arguments.takeOption("--profile")) {

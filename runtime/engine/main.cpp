@@ -16,13 +16,17 @@ static void printHelp(const Settings &description, const char *command) {
               "  -DNAME=VALUE       set a variable\n"
               "  --threads N        use N threads, in place of every core\n"
               "  --memory SIZE      let sorts, tables and buffers hold SIZE, such as 512M\n"
+              "  --map-path FROM=TO use the folder TO where the file says FROM, such as C:\\etl\n"
               "  --scratch FOLDER   write every file under FOLDER instead\n"
               "  --profile FILE     write where the time went\n",
               command, description["job"].flag() ? "job" : "transformation", quote(description["name"].text()).c_str());
   const Settings &definitions = description["scopes"].items().front()["define"];
+  std::string parameters;
   for (const std::string &name : definitions.keys())
     if (definitions[name]["from"].text() == "parameter")
-      std::printf("  -param:%s=%s\n", name.c_str(), definitions[name]["value"].text().c_str());
+      parameters += cat("  -param:", name, "=", definitions[name]["value"].text(), "\n");
+  std::printf("\n%s\n%s", parameters.empty() ? "It has no parameters." : "Its parameters, with their defaults:",
+              parameters.c_str());
 }
 
 /// A variable that shaped the program keeps its value from then. Another one is refused, not ignored.

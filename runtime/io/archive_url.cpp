@@ -1,6 +1,7 @@
 #include "runtime/io/archive_url.h"
 
 #include "runtime/base/files.h"
+#include "runtime/base/path_map.h"
 #include "runtime/io/unpack.h"
 
 namespace ktrc::rt {
@@ -13,7 +14,7 @@ std::optional<ArchiveUrl> ArchiveUrl::parse(std::string_view name) {
     return std::nullopt;
   url.archive_ = absolutePath(localPath(name.substr(0, bang).substr(colon + 1)));
   if (bang != name.npos)
-    url.entry_ = absolutePath(localPath(cat("file:/", name.substr(bang + 1)))).substr(1);
+    url.entry_ = absolutePath(plainPath(cat("file:/", name.substr(bang + 1)))).substr(1);
   return url;
 }
 

@@ -20,7 +20,8 @@ std::string FileName::stemFor(std::string_view name, std::string_view split) con
 
 std::string FileName::extension() const {
   const std::string text = site_.variables().expandFully(settings_["extension"].text(), "the output file's extension");
-  return text.empty() ? "" : localPath(cat(".", text));
+  // It may hold more of a path, but cannot start one.
+  return text.empty() ? "" : localPath(cat("/.", text)).substr(1);
 }
 
 } // namespace ktrc::rt

@@ -1,10 +1,12 @@
 """Start-up, compile time and memory: the figures that need no peer. Run it as `tools/bench/run limits`."""
 import argparse
 import hashlib
+import itertools
 import os
 import pathlib
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -78,6 +80,23 @@ def start_up(bench: Bench, work: Path) -> None:
     flat = bench.compile("flat")
     times = medians(21, lambda: bench.time_ktrc(small, work), lambda: bench.time_ktrc(flat, work))
     show("`mapping` against the same steps written flat", f"{times[0] / times[1] - 1:+.1%}")
+
+
+def checking(_: Bench, work: Path) -> None:
+    """Of the files under KTRC_BENCH_SOURCES. The default is the conformance cases, which are smaller than Spoon's."""
+    folder = Path(os.environ.get("KTRC_BENCH_SOURCES", Path(__file__).parents[2] / "test" / "conformance"))
+    cases = sorted(folder.resolve().rglob("*.ktr"))
+    files = list(itertools.islice(itertools.cycle(cases), 1000))
+
+    def check() -> float:
+        start = time.perf_counter()
+        verdicts = subprocess.run([KTRC, "check", "--json", *files], cwd=work, stdout=subprocess.PIPE).stdout
+        if len(verdicts.splitlines()) != len(files):
+            sys.exit("ktrc check failed")
+        return time.perf_counter() - start
+
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    show(f"`ktrc check` of 1,000 files, {megabytes:.0f} MB", f"{medians(5, check)[0]:.1f} s")
 
 
 def repeat(source: Path, target: Path, times: int, head_lines: int, tail: bytes = b"") -> None:
@@ -162,7 +181,7 @@ def spilling(bench: Bench, work: Path) -> None:
 
 
 def main() -> None:
-    parts = {"start-up": start_up, "streaming": streaming, "spilling": spilling}
+    parts = {"start-up": start_up, "checking": checking, "streaming": streaming, "spilling": spilling}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help="by default all: " + ", ".join(parts))
     parser.add_argument("--folder", type=Path, required=True, help="for the data and the executables")

@@ -1,13 +1,13 @@
-add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp guest_request.cpp installation.cpp)
+add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp guest_request.cpp installation.cpp measure.cpp)
 target_link_libraries(ktrc_driver_common PUBLIC ktrc_runtime)
 
 # `ktrc` itself is small and static, so that a cached run loads neither LLVM nor Xerces.
-add_executable(ktrc launcher.cpp bench.cpp bench_report.cpp measure.cpp)
+add_executable(ktrc launcher.cpp bench.cpp bench_report.cpp)
 target_link_libraries(ktrc PRIVATE ktrc_driver_common -static-libstdc++ -static-libgcc)
 target_compile_definitions(ktrc PRIVATE KTRC_VERSION="${PROJECT_VERSION}")
 add_dependencies(ktrc ktrc-compiler)
 
-file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp inspect/*.cpp)
 add_executable(ktrc-compiler compiler.cpp compile.cpp ${commands})
 target_link_libraries(ktrc-compiler PRIVATE ktrc_driver_common ktrc_frontend ktrc_codegen)
 set_target_properties(ktrc-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KTRC_LIBRARY_DIR})

@@ -3,6 +3,7 @@
 #include "runtime/base/caching.h"
 #include "runtime/base/files.h"
 #include "runtime/base/kettle_home.h"
+#include "runtime/base/path_map.h"
 #include "tools/driver/installation.h"
 
 #include <algorithm>
@@ -28,6 +29,7 @@ Cache::Cache(const CommandLine &command)
 Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs), folder_(rt::cacheFolder()) {
   const Settings key{{"subject", std::move(subject)},
                      {"folder", rt::absolutePath(".")},
+                     {"paths", rt::pathRules()},
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
                      {"home", rt::homeFingerprint(inputs)},
                      {"compiler", rt::fileVersion(compilerPath())},

@@ -25,7 +25,7 @@ CommandLine::CommandLine(rt::Arguments &arguments, const std::function<bool()> &
           runArguments.push_back(before.take(""));
       else if (takeCompilerOption(arguments, *this) || (takeOwn && takeOwn()))
         continue;
-      else if (form == WithFile && file.empty() && !arguments.peek().starts_with('-'))
+      else if (form == WithFile && file.empty() && (arguments.peek() == "-" || !arguments.peek().starts_with('-')))
         file = arguments.take("");
       else
         throw rt::Error("unexpected argument ", rt::quote(arguments.peek()));
@@ -43,6 +43,13 @@ std::vector<std::string> CommandLine::tappedSteps() const {
   for (const auto &[step, path] : options.taps)
     steps.push_back(step);
   return steps;
+}
+
+bool asksForHelp(rt::Arguments arguments) {
+  while (!arguments.empty())
+    if (const std::string word = arguments.take(""); word == "--help" || word == "-h")
+      return true;
+  return false;
 }
 
 int guardedMain(const std::function<int()> &body) {

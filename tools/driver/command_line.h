@@ -25,6 +25,8 @@ struct CommandLine {
   std::vector<std::string> runArguments;
 };
 
+bool asksForHelp(rt::Arguments arguments);
+
 /// Runs the body of `main`, and turns an exception into a message and Pan's exit code.
 int guardedMain(const std::function<int()> &body);
 

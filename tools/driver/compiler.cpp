@@ -7,44 +7,37 @@
 
 namespace ktrc::driver {
 
-static std::map<std::string, Command> &commands() {
+static std::map<std::string, Command> &registry() {
   static std::map<std::string, Command> byName;
   return byName;
 }
 
-bool registerCommand(Command command) { return commands().emplace(command.name, command).second; }
+bool registerCommand(Command command) { return registry().emplace(command.name, command).second; }
 
-static int printHelp() {
-  std::string text = "ktrc compiles Pentaho Data Integration (Kettle) files to native executables.\n\n";
-  for (const auto &[name, command] : commands())
-    if (!command.summary.empty())
-      text += rt::cat("  ktrc ", name, " ", command.synopsis, "\n      ", command.summary, "\n");
-  std::printf("%s  ktrc bench FILE [--runs N] [--warmup N] [--against COMMAND] [--json] [--allow-changes]\n"
-              "      time repeated runs, and show where the rows and the time go\n"
-              "\nEach command takes:\n"
-              "  --plugin-path DIR  look for plugins there first\n"
-              "  --rules FILE       apply these import rules\n"
-              "\nEach command, and each executable, also takes:\n"
-              "  -param:NAME=VALUE  set a named parameter\n"
-              "  -DNAME=VALUE       set a variable\n",
-              text.c_str());
-  return rt::Success;
+std::map<std::string, Command> commands() {
+  std::map<std::string, Command> listed = registry();
+  std::erase_if(listed, [](const auto &entry) { return entry.second.summary.empty(); });
+  return listed;
+}
+
+const Command &findCommand(const std::string &name) {
+  if (registry().contains(name))
+    return registry().at(name);
+  std::vector<std::string> names;
+  for (const auto &[known, command] : commands())
+    names.push_back(known);
+  throw UsageError("there is no command ", rt::quote(name), ir::suggestion(name, names));
 }
 
 static int dispatch(rt::Arguments arguments) {
   if (arguments.empty())
-    return printHelp(), rt::Usage;
+    return printHelp(""), rt::Usage;
+  const bool explains = asksForHelp(arguments);
   const std::string name = arguments.take("");
-  if (name == "--help" || name == "-h" || name == "help" || arguments.takeFlag("--help"))
-    return printHelp();
-  if (!commands().contains(name)) {
-    std::vector<std::string> names;
-    for (const auto &[known, command] : commands())
-      names.push_back(known);
-    throw UsageError("there is no command ", rt::quote(name), ir::suggestion(name, names));
-  }
+  if (explains)
+    return printHelp(name.starts_with('-') ? "" : name);
   try {
-    return commands()[name].run(arguments);
+    return findCommand(name).run(arguments);
   } catch (const ir::CompileError &error) {
     std::fputs(error.diagnostic.render().c_str(), stderr);
     return error.diagnostic.code;

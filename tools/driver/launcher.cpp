@@ -13,7 +13,9 @@ int main(int count, char **words) {
     rt::Arguments arguments(count, words);
     if (arguments.takeFlag("--version"))
       return std::puts("ktrc " KTRC_VERSION), rt::Success;
-    if (arguments.takeFlag("run") && !arguments.takeFlag("--help")) {
+    if (asksForHelp(arguments))
+      become(compilerPath(), {words + 1, words + count});
+    if (arguments.takeFlag("run")) {
       setenv("KTRC_COMMAND", launcherPath().c_str(), true);
       const CommandLine command(arguments);
       if (const std::optional<std::string> executable = Cache(command).find())
@@ -22,7 +24,7 @@ int main(int count, char **words) {
       const GuestRequest request;
       if (const std::optional<std::string> library = request.cache.find())
         return request.answer(*library, {});
-    } else if (arguments.takeFlag("bench") && !arguments.takeFlag("--help")) {
+    } else if (arguments.takeFlag("bench")) {
       return bench(arguments);
     }
     become(compilerPath(), {words + 1, words + count});

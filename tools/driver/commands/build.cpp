@@ -16,14 +16,13 @@ static int build(rt::Arguments &arguments) {
   std::optional<std::string> output, form;
   bool countsRows = false, refusesChanges = false;
   const CommandLine command(arguments, [&] {
-    for (auto [name, value] : {std::pair("-o", &output), std::pair("--emit", &form)})
-      if (std::optional<std::string> given = arguments.takeOption(name))
-        return *value = given, true;
-    return (arguments.takeFlag("--count-rows") && (countsRows = true)) ||
-           (arguments.takeFlag("--refuse-changes") && (refusesChanges = true));
+    return takeOption(arguments, "-o", output) || takeOption(arguments, "--emit", form) ||
+           takeFlag(arguments, "--count-rows", countsRows) || takeFlag(arguments, "--refuse-changes", refusesChanges);
   });
   if (form && form != "ir" && !listings.contains(*form))
     throw UsageError("--emit takes ir, plan, llvm or asm, not ", rt::quote(*form));
+  if (command.file == "-" && !form && !output)
+    throw UsageError("standard input has no name for the executable; give one with -o");
   if (const std::string name = rt::baseName(command.file); !form && !output)
     output = name.substr(0, name.rfind('.'));
 
@@ -32,7 +31,7 @@ static int build(rt::Arguments &arguments) {
     throw rt::Error("step ", rt::quote(compiled.changingSteps.front()),
                     " changes a database, a service or other files; ktrc bench repeats that only with --allow-changes");
   for (const auto &[source, bytes] : compiled.files)
-    if (output && rt::absolutePath(*output) == rt::absolutePath(source))
+    if (output && source != "-" && rt::absolutePath(*output) == rt::absolutePath(source))
       throw UsageError("the output would replace the source file ", rt::quote(source));
   if (!form) {
     codegen::makeExecutable(compiled.module, *output, libraryFolder());
@@ -44,8 +43,9 @@ static int build(rt::Arguments &arguments) {
   return rt::Success;
 }
 
-[[maybe_unused]] static const bool registered =
-    registerCommand({"build", build, "FILE [-o OUTPUT] [--emit ir|plan|llvm|asm]",
-                     "make an executable, or print a stage of its making"});
+[[maybe_unused]] static const bool registered = registerCommand(
+    {"build", build, "FILE [-o OUTPUT] [--emit ir|plan|llvm|asm]", "make an executable, or print a stage of its making",
+     "ktrc build orders.ktr -o orders && ./orders -param:DAY=2024-05-01\n"
+     "ktrc build orders.ktr --emit llvm"});
 
 } // namespace ktrc::driver

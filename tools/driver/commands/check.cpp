@@ -1,123 +1,203 @@
 // `ktrc check`: what would stop each file from compiling. It reaches no database and runs nothing.
-#include "frontend/compilation.h"
+#include "frontend/db/secrets.h"
+#include "frontend/job/entry.h"
 #include "runtime/base/files.h"
+#include "runtime/base/path_map.h"
+#include "runtime/io/archive_url.h"
 #include "tools/driver/commands.h"
+#include "tools/driver/inspect/differences.h"
+#include "tools/driver/inspect/survey.h"
+#include "tools/driver/inspect/text.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <set>
 
 namespace ktrc::driver {
 namespace {
 
+using frontend::Xml;
 using rt::cat;
 
 enum Verdict : uint8_t { Ready, NeedsSchema, Unsupported, Invalid };
 constexpr std::string_view verdictNames[] = {"ready", "needs-schema", "unsupported", "invalid"};
 
+using Texts = std::set<std::string>;
+
 struct Finding {
   Verdict verdict = Ready;
   std::vector<std::string> reasons;
   /// Without the file and the step, so that files can be counted by them.
-  std::set<std::string> blockers, differences;
+  Texts blockers, differences, unmappedRoots;
 };
 
-std::string withoutStep(const std::string &message) {
-  const size_t end = message.starts_with("step '") ? message.find("': ") : message.npos;
-  return end == message.npos ? message : message.substr(end + 3);
+/// A data file is opened only by a run, but its name may already show that it cannot be.
+void examinePaths(frontend::Lowering &lowering, size_t step, Finding &finding) {
+  const frontend::StepNode &node = lowering.transformation.steps[step];
+  if (!(lowering.transformation.isJob() ? frontend::findEntryType : frontend::findStepType)(node.type))
+    return;
+  const frontend::Unrecorded unrecorded(lowering.compilation);
+  std::vector<Xml> names = node.xml["file"].all("name");
+  names.push_back(node.xml["filename"]);
+  for (Xml name : names) {
+    try {
+      if (const std::string path = lowering.variables.expand(name.text()); !rt::ArchiveUrl::parse(path))
+        rt::localPath(path);
+    } catch (const rt::UnmappedPath &unmapped) {
+      finding.unmappedRoots.insert(unmapped.root);
+    } catch (const rt::Error &error) {
+      if (std::string_view(error.what()).find("not supported") != std::string_view::npos)
+        lowering.report(step, {ir::Diagnostic::Error, name.position(), error.what(), rt::StepUnavailable});
+    }
+  }
+}
+
+/// Without a snapshot a query has the columns that Spoon once stored in its step, which may be stale.
+bool usesStoredColumns(const frontend::Lowering &lowering, size_t step) {
+  return lowering.transformation.steps[step].xml["row-meta"]["value-meta"] &&
+         !lowering.compilation.files.contains(lowering.transformation.path + ".schema");
 }
 
 Finding examine(const std::string &path, const rt::Inputs &inputs) {
-  frontend::Compilation compilation(inputs, {});
-  compilation.isOffline = true;
-  compilation.lower(path);
   Finding finding;
-  for (const ir::Diagnostic &diagnostic : compilation.diagnostics) {
+  Texts filesWithStoredColumns;
+  const Survey survey(path, inputs, [&](frontend::Lowering &lowering, size_t step, bool) {
+    examinePaths(lowering, step, finding);
+    if (usesStoredColumns(lowering, step))
+      filesWithStoredColumns.insert(lowering.transformation.path);
+    for (std::string_view difference : differencesOf(lowering.transformation.steps[step]))
+      finding.differences.emplace(difference);
+  });
+  for (const ir::Diagnostic &diagnostic : survey.compilation.diagnostics) {
     if (diagnostic.severity == ir::Diagnostic::Warning && diagnostic.message.find("differ") != std::string::npos)
       finding.differences.insert(withoutStep(diagnostic.message));
     if (diagnostic.severity != ir::Diagnostic::Error)
       continue;
-    const Verdict verdict = std::ranges::count(compilation.missingInputs, withoutStep(diagnostic.message)) ? NeedsSchema
-                            : diagnostic.code == rt::StepUnavailable                                       ? Unsupported
-                                                                                                           : Invalid;
+    const ir::Position &at = diagnostic.position;
+    const bool mayBeStale =
+        filesWithStoredColumns.contains(at.file) && withoutStep(diagnostic.message).starts_with("there is no field");
+    const Verdict verdict = mayBeStale || isMissingInput(diagnostic, survey.compilation) ? NeedsSchema
+                            : diagnostic.code == rt::StepUnavailable                     ? Unsupported
+                                                                                         : Invalid;
     finding.verdict = std::max(finding.verdict, verdict);
-    finding.reasons.push_back(cat(diagnostic.position.file, ":", diagnostic.position.line, ": ", diagnostic.message));
+    finding.reasons.push_back(cat(at.file.empty() ? "" : cat(at.file, ":", at.line, ": "), diagnostic.message,
+                                  mayBeStale ? " (a query's stored columns may be stale; run `ktrc schema`)" : ""));
     if (verdict == Unsupported)
       finding.blockers.insert(withoutStep(diagnostic.message));
   }
   return finding;
 }
 
+std::string asText(const std::string &file, const Finding &finding) {
+  std::string text = cat(verdictNames[finding.verdict], "\t", printable(file), "\n");
+  for (const std::string &reason : finding.reasons)
+    for (std::string_view line : rt::split(reason, '\n'))
+      text += cat("    ", printable(line), "\n");
+  return text;
+}
+
+std::string asJson(const std::string &file, const Finding &finding) {
+  std::string text = cat("{\"file\": ", rt::Settings(file).json(), ", \"verdict\": \"", verdictNames[finding.verdict],
+                         "\", \"reasons\": ", rt::Settings(finding.reasons).json());
+  for (auto [key, texts] : {std::pair("differences", &finding.differences), {"unmapped", &finding.unmappedRoots}})
+    if (!texts->empty())
+      text += cat(", \"", key, "\": ", rt::Settings(std::vector(texts->begin(), texts->end())).json());
+  return text + "}\n";
+}
+
+class Summary {
+public:
+  void add(const Finding &finding) {
+    ++counts_[finding.verdict];
+    for (auto [tally, texts] : {std::pair(&blockers_, &finding.blockers),
+                                {&differences_, &finding.differences},
+                                {&unmapped_, &finding.unmappedRoots}})
+      for (const std::string &text : *texts) {
+        ++(*tally)[text].files;
+        (*tally)[text].alone += tally == &blockers_ && texts->size() == 1 && finding.verdict == Unsupported;
+      }
+  }
+
+  std::string render() const {
+    std::vector<std::string> totals;
+    for (size_t verdict = 0; verdict < std::size(counts_); ++verdict)
+      totals.push_back(cat(counts_[verdict], " ", verdictNames[verdict]));
+    return cat("\n", rt::join(totals, ", "), "\n", ranking("Files held back by", blockers_),
+               ranking("Files whose results will differ from PDI's", differences_),
+               ranking("Files that need --map-path for", unmapped_));
+  }
+
+  rt::ExitCode exitCode() const {
+    return counts_[Invalid] ? rt::CannotLoad : counts_[Unsupported] ? rt::StepUnavailable : rt::Success;
+  }
+
+private:
+  struct Count {
+    int files = 0, alone = 0;
+  };
+  using Tally = std::map<std::string, Count>;
+
+  static std::string ranking(std::string_view heading, const Tally &tally) {
+    std::multimap<int, std::string, std::greater<>> ranked;
+    for (const auto &[message, count] : tally)
+      ranked.emplace(count.files, count.alone ? cat(message, " (the only blocker of ", count.alone, ")") : message);
+    Table table{.alignsRight = {false, true}};
+    for (const auto &[files, message] : ranked)
+      table.body.push_back({"", cat(files), message});
+    return ranked.empty() ? "" : cat("\n", heading, "\n", table.render());
+  }
+
+  int counts_[std::size(verdictNames)] = {};
+  Tally blockers_, differences_, unmapped_;
+};
+
 std::vector<std::string> sourceFiles(const std::vector<std::string> &paths) {
   namespace fs = std::filesystem;
   std::vector<std::string> files;
   for (const std::string &path : paths) {
-    if (!fs::is_directory(path)) {
+    std::error_code ignored;
+    if (!fs::is_directory(path, ignored)) {
       files.push_back(path);
       continue;
     }
-    std::set<std::string> found;
+    Texts found;
     for (const auto &entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied))
       if (const std::string extension = rt::asciiLower(entry.path().extension().string());
-          entry.is_regular_file() && (extension == ".ktr" || extension == ".kjb"))
+          (extension == ".ktr" || extension == ".kjb") && entry.is_regular_file(ignored))
         found.insert(entry.path());
+    if (found.empty())
+      throw UsageError("the folder ", rt::quote(path), " holds no .ktr or .kjb file");
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;
-}
-
-std::string ranking(std::string_view heading, const std::map<std::string, int> &filesOf) {
-  std::multimap<int, std::string, std::greater<>> ranked;
-  for (const auto &[message, files] : filesOf)
-    ranked.emplace(files, message);
-  std::string text = ranked.empty() ? "" : cat("\n", heading, "\n");
-  for (const auto &[files, message] : ranked)
-    text += cat("  ", files, "\t", message, "\n");
-  return text;
 }
 
 int check(rt::Arguments &arguments) {
   bool json = false;
   std::vector<std::string> paths;
   const CommandLine command(arguments, [&] {
-    if (!arguments.peek().starts_with('-'))
-      paths.emplace_back(arguments.peek());
-    return paths.size() > 1 && paths.back() == arguments.peek() ? !arguments.take("").empty()
-                                                                : arguments.takeFlag("--json") && (json = true);
+    if (arguments.peek() != "-" && arguments.peek().starts_with('-'))
+      return takeFlag(arguments, "--json", json);
+    // The first path is the command line's file.
+    paths.emplace_back(arguments.peek());
+    return paths.size() > 1 && arguments.takeFlag(paths.back());
   });
 
-  int counts[std::size(verdictNames)] = {};
-  std::map<std::string, int> blockers, differences;
+  Summary summary;
   for (const std::string &file : sourceFiles(paths)) {
     const Finding finding = examine(file, command.options.inputs);
-    ++counts[finding.verdict];
-    for (const std::string &blocker : finding.blockers)
-      ++blockers[blocker];
-    for (const std::string &difference : finding.differences)
-      ++differences[difference];
-    std::string text = cat(verdictNames[finding.verdict], "\t", file);
-    for (const std::string &reason : finding.reasons)
-      text += "\n    " + reason;
-    if (json)
-      text = cat("{\"file\": ", rt::Settings(file).json(), ", \"verdict\": \"", verdictNames[finding.verdict],
-                 "\", \"reasons\": ", rt::Settings(finding.reasons).json(), "}");
-    std::puts(text.c_str());
+    summary.add(finding);
+    printOut(json ? asJson(file, finding) : asText(file, finding));
   }
-  if (!json) {
-    std::vector<std::string> totals;
-    for (size_t verdict = 0; verdict < std::size(counts); ++verdict)
-      totals.push_back(cat(counts[verdict], " ", verdictNames[verdict]));
-    std::fputs(cat("\n", rt::join(totals, ", "), "\n", ranking("Files held back by", blockers),
-                   ranking("Files whose results will differ from PDI's", differences))
-                   .c_str(),
-               stdout);
-  }
-  return counts[Invalid] ? rt::CannotLoad : counts[Unsupported] ? rt::StepUnavailable : rt::Success;
+  if (!json)
+    printOut(summary.render());
+  return summary.exitCode();
 }
 
 [[maybe_unused]] const bool registered =
-    registerCommand({"check", check, "PATH... [--json]", "say of each file, in folders too, whether it will compile"});
+    registerCommand({"check", check, "PATH... [--json]", "say of each file, in folders too, whether it will compile",
+                     "ktrc check etl/\n"
+                     "ktrc check etl/ --json | jq -r 'select(.verdict == \"ready\") | .file'"});
 
 } // namespace
 } // namespace ktrc::driver

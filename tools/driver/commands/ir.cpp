@@ -24,6 +24,8 @@ static int printIr(rt::Arguments &arguments) {
 }
 
 [[maybe_unused]] static const bool registered = registerCommand(
-    {"ir", printIr, "FILE [--passes LIST]", "print the dataflow IR after all passes, or those listed, or none"});
+    {"ir", printIr, "FILE [--passes LIST]", "print the dataflow IR after all passes, or those listed, or none",
+     "ktrc ir orders.ktr\n"
+     "ktrc ir orders.ktr --passes inline-mappings,fold-constants"});
 
 } // namespace ktrc::driver

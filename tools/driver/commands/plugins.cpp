@@ -82,9 +82,9 @@ int list(rt::Arguments &arguments, bool allKinds) {
 
 [[maybe_unused]] const bool registered =
     registerCommand({"steps", [](rt::Arguments &arguments) { return list(arguments, false); }, "[--json]",
-                     "list the step types, built in or from plugins"}) &&
+                     "list the step types, built in or from plugins", "ktrc steps | cut -f1"}) &&
     registerCommand({"plugins", [](rt::Arguments &arguments) { return list(arguments, true); }, "[--json]",
-                     "list the plugins of every kind, and what is built in"});
+                     "list the plugins of every kind, and what is built in", "ktrc plugins --plugin-path plugins/"});
 
 } // namespace
 } // namespace ktrc::driver

@@ -59,7 +59,9 @@ static int guest(rt::Arguments &) {
 
 [[maybe_unused]] static const bool registered =
     registerCommand({"run", run, "FILE [--tap STEP OUT.jsonl]... [--threads N] [--memory SIZE]",
-                     "compile, unless the cache has the executable, and run"}) &&
+                     "compile, unless the cache has the executable, and run",
+                     "ktrc run orders.ktr -param:DAY=2024-05-01\n"
+                     "ktrc run orders.ktr --map-path 'C:\\etl=/srv/etl'"}) &&
     registerCommand({"guest", guest});
 
 } // namespace ktrc::driver

@@ -29,6 +29,7 @@ static int schema(rt::Arguments &arguments) {
 }
 
 [[maybe_unused]] static const bool registered =
-    registerCommand({"schema", schema, "FILE", "save the columns of its queries, so that a build needs no database"});
+    registerCommand({"schema", schema, "FILE", "save the columns of its queries, so that a build needs no database",
+                     "ktrc schema orders.ktr -DDB_HOST=localhost"});
 
 } // namespace ktrc::driver
