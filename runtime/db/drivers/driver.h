@@ -67,6 +67,8 @@ struct TextCodec {
   }
   /// Appends to the current string. The value is not null.
   void write(Value value, Type type, TextBuilder &out) const;
+  /// The same without the time of day.
+  void writeDay(Date date, TextBuilder &out) const;
 
   TimeZone zone;
   /// PostgreSQL's forms: Binaries are in hexadecimal, and times are written with their offset.

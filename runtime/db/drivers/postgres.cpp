@@ -206,6 +206,9 @@ private:
       char *end = out.reserve(32);
       return out.advanceTo(std::to_chars(end, end + 32, value.number(), std::chars_format::general, digits).ptr);
     }
+    // The server would parse the time only to drop it.
+    if (target.type == Type::Date && target.column == oid::date)
+      return server_.codec.writeDay(value.date(), out);
     if (target.type == Type::Binary)
       out.append('\\');
     server_.codec.write(value, target.type, out);

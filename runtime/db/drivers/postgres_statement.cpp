@@ -140,7 +140,8 @@ public:
     columns_ = std::move(columns);
     std::vector<std::string> parameters, names;
     for (size_t number = 1; number <= types_.size(); ++number) {
-      parameters.push_back(cat("$", number));
+      // A planner that could count the rows would hash the whole table for a few hundred of them.
+      parameters.push_back(cat("(SELECT $", number, ")"));
       names.push_back(cat("ktrc_", number));
     }
     sql_.insert(sourceAt, cat("unnest(", join(parameters, ", "), ") WITH ORDINALITY ktrc_set (", join(names, ", "),

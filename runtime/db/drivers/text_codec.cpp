@@ -120,7 +120,7 @@ static char *writeClock(char *out, char before, int64_t seconds) {
   return writePair(writePair(writePair(out, before, seconds / 3600), ':', seconds / 60 % 60), ':', seconds % 60);
 }
 
-static void writeTime(Timestamp time, const TextCodec &codec, TextBuilder &text) {
+static void writeTime(Timestamp time, const TextCodec &codec, TextBuilder &text, bool hasClock = true) {
   if (const int64_t exact = toDate(time).milliseconds; exact == endOfTime || exact == startOfTime)
     return text.append(exact < 0 ? "-infinity" : "infinity");
   const int64_t rounded = (time.nanoseconds + 500) / 1000, microseconds = rounded % 1'000'000;
@@ -131,15 +131,17 @@ static void writeTime(Timestamp time, const TextCodec &codec, TextBuilder &text)
   for (int64_t limit = 1000; limit > date.yearOfEra(); limit /= 10)
     *out++ = '0';
   out = std::to_chars(out, out + 16, date.yearOfEra()).ptr;
-  out = writeClock(writePair(writePair(out, '-', date.month), '-', date.day), ' ', timeOfDay(wall) / 1000);
-  if (microseconds) {
+  out = writePair(writePair(out, '-', date.month), '-', date.day);
+  if (hasClock)
+    out = writeClock(out, ' ', timeOfDay(wall) / 1000);
+  if (hasClock && microseconds) {
     char *point = out;
     out = std::to_chars(out, out + 7, 1'000'000 + microseconds).ptr;
     *point = '.';
     while (out[-1] == '0')
       --out;
   }
-  if (codec.isExplicit) {
+  if (hasClock && codec.isExplicit) {
     out = writeClock(out, offset < 0 ? '-' : '+', std::abs(offset) / 1000);
     out -= offset % millisecondsPerHour == 0 ? 6 : offset % millisecondsPerMinute == 0 ? 3 : 0;
   }
@@ -147,6 +149,8 @@ static void writeTime(Timestamp time, const TextCodec &codec, TextBuilder &text)
   if (date.year <= 0)
     text.append(" BC");
 }
+
+void TextCodec::writeDay(Date date, TextBuilder &out) const { writeTime(toTimestamp(date), *this, out, false); }
 
 void appendHex(TextBuilder &out, Text bytes) {
   for (unsigned char byte : bytes) {
