@@ -1,5 +1,7 @@
 #include "runtime/db/link.h"
 
+#include "runtime/job/invocation.h"
+
 #include <condition_variable>
 #include <map>
 #include <set>
@@ -10,16 +12,6 @@ namespace ktrc::rt::db {
 /// Finds the links that wait for each other.
 class LockWatch {
 public:
-  static std::shared_ptr<LockWatch> ofProcess() {
-    static std::mutex mutex;
-    static std::weak_ptr<LockWatch> current;
-    const std::lock_guard lock(mutex);
-    std::shared_ptr<LockWatch> watch = current.lock();
-    if (!watch)
-      current = watch = std::make_shared<LockWatch>();
-    return watch;
-  }
-
   void add(Link &link) {
     const std::lock_guard lock(mutex_);
     links_.try_emplace(&link);
@@ -71,13 +63,21 @@ private:
         continue;
       if (!isRival && state.unchanged % probeInterval != Duration())
         continue;
-      if (&holder->site_.context() != &waiter.site_.context() && holderState.unchanged < lastResort)
+      if (!holdsUp(waiter, *holder) && holderState.unchanged < lastResort)
         continue;
       if (holder->isIdleWithLocks() && (isRival || waitsFor(waiter, state, *holder))) {
         state.rivals.insert(holder);
         holder->giveWayTo(waiter);
       }
     }
+  }
+
+  /// Whether the holder's run cannot go on while the waiter waits: it is the waiter's own, or has started that.
+  static bool holdsUp(const Link &waiter, const Link &holder) {
+    const Invocation *run = &waiter.site_.context().invocation;
+    while (run && run != &holder.site_.context().invocation)
+      run = run->caller;
+    return run != nullptr;
   }
 
   static bool waitsFor(const Link &waiter, State &state, const Link &holder) {
@@ -149,7 +149,7 @@ static std::string identityQuery(Product product) {
 
 Link::Link(const Settings &settings, const Site &site)
     : connection(Connection::open(settings, site.variables())), isShared(settings["shared"].flag()),
-      settings_(settings), site_(site), watch_(LockWatch::ofProcess()) {
+      settings_(settings), site_(site), watch_(site.context().invocation.outermost().share<LockWatch>("lock watch")) {
   try {
     Result names;
     if (const std::string query = identityQuery(connection->dialect.product); !query.empty()) {
@@ -192,6 +192,9 @@ void Link::unlock() {
 
 void Link::abandon() noexcept {
   const std::lock_guard lock(mutex_);
+  // A caller that shares the link may go on, and must not commit its later work alone.
+  if (failure_.empty())
+    failure_ = "the transaction has been rolled back, as a transformation that shares it has failed";
   try {
     connection->rollback();
   } catch (const Error &) { // NOLINT(bugprone-empty-catch): closing the connection rolls back too.

@@ -23,10 +23,10 @@ public:
   Link(const Settings &settings, const Site &site);
   ~Link();
 
-  /// Hold the lock while using anything below. Throws if the link failed while it gave way.
+  /// Hold the lock while using anything below. Throws if the link has failed.
   void lock();
   void unlock();
-  /// Rolls back, whatever state it is in.
+  /// Rolls back, whatever state it is in, and fails.
   void abandon() noexcept;
   /// It will give way no more, and `windUp` is not called again.
   void retire() noexcept;

@@ -1,19 +1,24 @@
 #include "runtime/db/session.h"
 
-#include <map>
+#include "runtime/job/invocation.h"
 
 namespace ktrc::rt::db {
 
-Session::Session(const Settings &connection, const Site &site) {
-  // One thread makes all the operators of a run, which shares the connections of any run that it is a part of.
-  static thread_local std::map<std::string, std::weak_ptr<Link>> sharedLinks;
-  std::weak_ptr<Link> none;
-  std::weak_ptr<Link> &known =
-      connection["shared"].flag() ? sharedLinks[site.variables().expand(connection.print())] : none;
-  link_ = known.lock();
-  if (!link_)
-    known = link_ = std::make_shared<Link>(connection, site);
+/// A transactional run has one link for each connection, and joins that of a transactional run around it.
+static std::shared_ptr<Link> linkFor(const Settings &connection, const Site &site) {
+  if (!connection["shared"].flag())
+    return std::make_shared<Link>(connection, site);
+  return site.context().invocation.share<Link>(site.variables().expand(connection.print()), connection, site);
+}
+
+Session::Session(const Settings &connection, const Site &site) : link_(linkFor(connection, site)) {
+  const auto held = lock();
   ++link_->pending;
+}
+
+Session::~Session() {
+  if (!hasSucceeded_)
+    fail();
 }
 
 void Session::windUpWith(std::function<void()> action) {
@@ -39,6 +44,7 @@ void Session::commit() {
 void Session::succeed() {
   {
     const auto held = lock();
+    hasSucceeded_ = true;
     if (--link_->pending > 0)
       return;
     link_->connection->commit();

@@ -10,6 +10,9 @@ class Session {
 public:
   /// Connects at once.
   Session(const Settings &connection, const Site &site);
+  Session(const Session &) = delete;
+  /// Fails, unless it has succeeded.
+  ~Session();
 
   Connection *operator->() const { return link_->connection.get(); }
   Connection &operator*() const { return *operator->(); }
@@ -50,6 +53,7 @@ public:
 
 private:
   std::shared_ptr<Link> link_;
+  bool hasSucceeded_ = false;
 };
 
 /// An operator with a session, from the setting `connection`. It commits when it closes.

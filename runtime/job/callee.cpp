@@ -65,7 +65,8 @@ Result Callee::run(const Result &previous, const RowSlice *row, const std::vecto
                         .previous = &previous,
                         .library = &library_,
                         .job = job_,
-                        .depth = outer.invocation.depth + 1};
+                        .depth = outer.invocation.depth + 1,
+                        .caller = &outer.invocation};
   Context context{outer.options, pool_, outer.memory, invocation};
   constexpr std::chrono::microseconds brief(500);
   const auto start = std::chrono::steady_clock::now();

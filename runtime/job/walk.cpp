@@ -95,8 +95,8 @@ private:
     lastEntry_ = visit.entry;
     const std::shared_ptr<const Inputs> variables = job_.variables();
     Library &library = *context_.invocation.library;
-    Invocation invocation{variables.get(), context_.invocation.arguments, &visit.previous, &library,
-                          &job_,           context_.invocation.depth,     visit.previous};
+    Invocation invocation{variables.get(), context_.invocation.arguments, &visit.previous,      &library,
+                          &job_,           context_.invocation.depth,     &context_.invocation, visit.previous};
     Context context{context_.options, pool, context_.memory, invocation};
     try {
       Unit unit{&plan_.part(visit.entry)};

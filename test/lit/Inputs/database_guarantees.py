@@ -42,7 +42,7 @@ def write(*steps, connection=None, **tags):
 
 
 def call(*command, **environment):
-    return subprocess.run([*command, "-DDATA=.", "-DOUT=."], capture_output=True, text=True, timeout=120,
+    return subprocess.run([*command, "-DDATA=.", "-DOUT=."], capture_output=True, text=True, timeout=60,
                           env=dict(server.environment(), **environment))
 
 
@@ -147,6 +147,54 @@ def check_transactions_that_block_each_other():
     assert value("SELECT count(*) FROM t") == "0"
 
 
+def check_executors():
+    def run_child(sql, **tags):
+        write(step("child", "ExecSQL", sql=sql), {"name": "end", "type": "Dummy"}, **tags)
+        os.replace("main.ktr", "child.ktr")
+        execute = {"name": "execute", "type": "TransExecutor", "filename": "child.ktr", "group_size": 1}
+        write(READ, upsert("t"), execute, **tags)
+
+    create("t")
+    server.sql("INSERT INTO t VALUES (1, 0)")
+    give([(1, 10)])
+    run_child("UPDATE t SET v = v + 1")
+    assert "commits early" in succeeds().stderr and value("SELECT v FROM t") == "11"
+
+    transactional = {"info": {"unique_connections": "Y"}}
+    run_child("UPDATE t SET v = v + 2", **transactional)
+    assert "commits early" not in succeeds().stderr and value("SELECT v FROM t") == "12"
+    run_child("UPDATE absent SET v = 0", **transactional)
+    fails("has been rolled back")
+    assert value("SELECT v FROM t") == "12"
+
+
+def count_rows_on(event):
+    """Makes the table `log` record how many rows `watched` has after each event."""
+    record = "INSERT INTO log (k, v) VALUES (new.k, (SELECT count(*) FROM watched))"
+    trigger = f"CREATE TRIGGER record AFTER {event} ON watched FOR EACH ROW"
+    if IS_POSTGRES:
+        server.sql(f"CREATE OR REPLACE FUNCTION record() RETURNS trigger AS 'BEGIN {record}; RETURN NULL; END' "
+                   f"LANGUAGE plpgsql; {trigger} EXECUTE FUNCTION record()")
+    elif PRODUCT == "mariadb":
+        server.sql(f"{trigger} {record}")
+    else:
+        sqlite3.connect("shop.db").execute(f"{trigger} BEGIN {record}; END")
+
+
+def check_loading_in_batches():
+    rows = [(n % 700, n) for n in range(1000)]
+    give(rows)
+    create("t")
+    create("watched", "log", "rejected", columns="k int, v int")
+    count_rows_on("INSERT")
+    write(READ | {"distribute": "N"}, load("watched", "watched", 300), load("t", "t", 300), load("rejected"),
+          hops=[("Read", "watched"), ("Read", "t"), ("t", "load")],
+          step_error_handling={"error": {"source_step": "t", "target_step": "load", "is_enabled": "Y"}})
+    succeeds()
+    for table, expected in [("t", rows[:700]), ("rejected", rows[700:]), ("log", [(k, v + 1) for k, v in rows])]:
+        assert server.sql(f"SELECT k, v FROM {table} ORDER BY v") == [[str(k), str(v)] for k, v in expected], table
+
+
 def check_batches():
     """With a commit size of 0 each row goes alone. The tables must end the same either way."""
     chance = random.Random(5)
@@ -158,15 +206,7 @@ def check_batches():
         create("t", "watched", columns=f"n {serial}, k int UNIQUE, v int")
         create("picky", columns=f"n {serial}, k int UNIQUE, v int CHECK (v <> 3)")
         create("log", "rejected", columns=f"n {serial}, k int, v int")
-        record = "INSERT INTO log (k, v) VALUES (new.k, (SELECT count(*) FROM watched))"
-        trigger = "CREATE TRIGGER record AFTER UPDATE ON watched FOR EACH ROW"
-        if IS_POSTGRES:
-            server.sql(f"CREATE OR REPLACE FUNCTION record() RETURNS trigger AS 'BEGIN {record}; RETURN NULL; END' "
-                       f"LANGUAGE plpgsql; {trigger} EXECUTE FUNCTION record()")
-        elif PRODUCT == "mariadb":
-            server.sql(f"{trigger} {record}")
-        else:
-            sqlite3.connect("shop.db").execute(f"{trigger} BEGIN {record}; END")
+        count_rows_on("UPDATE")
         steps = [upsert(table, table, commit) for table in ("t", "watched", "picky")]
         write(READ | {"distribute": "N"}, *steps, load("rejected"),
               hops=[("Read", "t"), ("Read", "watched"), ("Read", "picky"), ("picky", "load")],
@@ -348,8 +388,9 @@ def check_killed_server():
 
 
 CHECKS = [check_truncating_what_is_read, check_writing_the_same_rows, check_loading_two_tables,
-          check_reading_what_is_truncated, check_transactions_that_block_each_other, check_batches,
-          check_values_stay_values, check_expression_of_emptied_table, check_describing_changes_nothing]
+          check_reading_what_is_truncated, check_transactions_that_block_each_other, check_executors,
+          check_loading_in_batches, check_batches, check_values_stay_values, check_expression_of_emptied_table,
+          check_describing_changes_nothing]
 if PRODUCT == "mariadb":
     CHECKS += [check_procedures]
 if PRODUCT != "sqlite":
