@@ -30,7 +30,7 @@ class Sqlite(contextlib.nullcontext):
             return [[str(cell) for cell in row] for one in statements.split(";") for row in file.execute(one)]
 
     def connection(self, name="db"):
-        return {"name": name, "type": "SQLITE", "database": "shop.db"}
+        return {"name": name, "type": "SQLITE", "database": "shop.db?synchronous=OFF&journal_mode=MEMORY"}
 
     def environment(self):
         return os.environ
