@@ -324,7 +324,7 @@ def check_secrets():
     create("t")
     write(query("SELECT k FROM t"), load("t"), connection=server.connection() | {"password": PASSWORD})
     shutil.rmtree("cache", ignore_errors=True)
-    commands = [("schema",), ("run",), ("ir",), ("check",), ("build", "-o", "program"),
+    commands = [("schema",), ("run",), ("ir",), ("graph",), ("vars",), ("check",), ("build", "-o", "program"),
                 ("build", "--emit", "plan", "-o", "plan")]
     for command in commands:
         done = call("ktrc", command[0], "main.ktr", *command[1:], XDG_CACHE_HOME=f"{Path.cwd()}/cache")
