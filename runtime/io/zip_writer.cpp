@@ -1,5 +1,7 @@
 #include "runtime/io/zip_writer.h"
 
+#include "runtime/output/packer.h"
+
 #include <ctime>
 #include <minizip/zip.h>
 #include <sys/stat.h>
@@ -94,7 +96,13 @@ void ZipWriter::addAllOf(const std::string &archive, std::string_view except) {
 }
 
 void ZipWriter::publish() {
+  const uint64_t directory = position_;
   check(zipClose(std::exchange(archive_, nullptr), nullptr));
+  // Minizip 1.1 ends an archive in the Zip64 form if it is large, but not if it only has too many members to count.
+  if (constexpr uint64_t plainEndSize = 22; names_.size() >= UINT16_MAX && directory < UINT32_MAX) {
+    const uint64_t end = position_ - plainEndSize;
+    file_.writeAt(end, zipEnd(names_.size(), directory, end - directory, false));
+  }
   file_.renameTo(path_);
 }
 

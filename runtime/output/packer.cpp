@@ -57,6 +57,11 @@ public:
   std::string tail() override { return littleEndian<4>(checksum_) + littleEndian<4>(plainSize_); }
 };
 
+constexpr auto u16 = littleEndian<2>, u32 = littleEndian<4>, u64 = littleEndian<8>;
+constexpr uint64_t seeZip64 = UINT32_MAX;
+
+std::string version(bool isLarge) { return u16(isLarge ? 45 : 20); }
+
 /// The sizes follow the data, so the file can go down a pipe. They take the Zip64 form where they must.
 class ZipPacker : public DeflatePacker {
 public:
@@ -79,19 +84,10 @@ public:
 
   std::string tail() override {
     const std::string descriptor = endEntry();
-    const std::string zip64End =
-        cat("PK\6\6", u64(44), version(true), version(true), u64(0), u64(entries_), u64(entries_),
-            u64(directory_.size()), u64(offset_), "PK\6\7", u32(0), u64(offset_ + directory_.size()), u32(1));
-    return cat(descriptor, directory_, isLarge_ ? zip64End : "", "PK\5\6", u32(0), u16(entries_), u16(entries_),
-               u32(directory_.size()), u32(std::min(offset_, seeZip64)), u16(0));
+    return cat(descriptor, directory_, zipEnd(entries_, offset_, directory_.size(), isLarge_));
   }
 
 private:
-  static constexpr auto u16 = littleEndian<2>, u32 = littleEndian<4>, u64 = littleEndian<8>;
-  static constexpr uint64_t seeZip64 = UINT32_MAX;
-
-  static std::string version(bool isLarge) { return u16(isLarge ? 45 : 20); }
-
   /// Adds the entry to the directory, and gives the sizes that follow its data.
   std::string endEntry() {
     isLarge_ = std::max(plainSize_, offset_ + packedSize_ + head().size() + 32) >= seeZip64;
@@ -145,6 +141,14 @@ private:
 };
 
 } // namespace
+
+std::string zipEnd(uint64_t entries, uint64_t offset, uint64_t size, bool isLarge) {
+  const std::string zip64End = cat("PK\6\6", u64(44), version(true), version(true), u64(0), u64(entries), u64(entries),
+                                   u64(size), u64(offset), "PK\6\7", u32(0), u64(offset + size), u32(1));
+  const std::string count = u16(std::min<uint64_t>(entries, UINT16_MAX));
+  return cat(isLarge || entries >= UINT16_MAX ? zip64End : "", "PK\5\6", u32(0), count, count, u32(size),
+             u32(std::min(offset, seeZip64)), u16(0));
+}
 
 std::unique_ptr<Packer> makePacker(std::string_view format, std::string entry) {
   if (format == "gzip")

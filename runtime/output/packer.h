@@ -31,6 +31,9 @@ public:
   virtual std::string nextEntry(std::string_view) { return {}; }
 };
 
+/// The records after the directory of a zip file, which lies at `offset` and has `size` bytes.
+std::string zipEnd(uint64_t entries, uint64_t offset, uint64_t size, bool isLarge);
+
 /// `format` is "gzip", "zip", "snappy" or "hadoop-snappy". `entry` names the first member of a zip file.
 std::unique_ptr<Packer> makePacker(std::string_view format, std::string entry);
 

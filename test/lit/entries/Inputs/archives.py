@@ -45,6 +45,16 @@ assert [members(path) for path in Path().glob("csv_*.zip")] == [{"d.txt": "d"}]
 assert os.listdir("gone") == ["own.zip"] and members("gone/own.zip") == {"e.txt": "e"}
 assert members("deep.zip") == {"sub/c.csv": "c"}
 
+# More members than the plain form can count.
+with zipfile.ZipFile("many.zip", "w") as many:
+    for number in range(65_536):
+        many.writestr(str(number), "")
+run(succeeds("ZIP_FILE", sourcedirectory="more", zipfilename="many.zip", ifzipfileexists=1, compressionrate=0),
+    succeeds("UNZIP", **unzip("many.zip", "last", wildcard=".*txt")))
+check_tree("last", {"d.txt": "d"})
+with zipfile.ZipFile("many.zip") as many:
+    assert len(many.namelist()) == 65_537
+
 link = zipfile.ZipInfo("link")
 link.external_attr = 0o120777 << 16
 pack("plain.zip", {zipfile.ZipInfo("a.txt", (2020, 2, 3, 4, 5, 6)): "new", "dir\\b.csv": "b", "/c.csv": "c", "e/": ""})
