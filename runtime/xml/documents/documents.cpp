@@ -56,16 +56,20 @@ void noteLibraryMessage(void *, const char *format, ...) {
       messages += byte == '\n' ? ' ' : byte;
 }
 
-DocumentProcessor::DocumentProcessor() {
+void beginLibraryMessages() {
+  xmlSetGenericErrorFunc(nullptr, noteLibraryMessage);
+  libraryMessages().clear();
+}
+
+void prepareLibxml() {
   xmlInitParser();
   xmlSetExternalEntityLoader(xmlNoNetExternalEntityLoader);
 }
 
 void DocumentProcessor::consume(const Task &task, size_t, const Batch &rows) {
-  xmlSetGenericErrorFunc(nullptr, noteLibraryMessage);
   for (size_t row = 0; row < rows.size(); ++row) {
     Value result, problem;
-    libraryMessages().clear();
+    beginLibraryMessages();
     try {
       if (const std::optional<std::string> text = process(task, rows[row]))
         result = task.text().copy(*text);

@@ -12,11 +12,17 @@ using Document = Owned<xmlDoc, xmlFreeDoc>;
 Document parseText(Text text, bool allowsDoctype = true);
 Document parseFile(Text name, bool allowsDoctype = true);
 
+/// The bytes that a stylesheet makes of a file. The settings are those of `transform_xslt`, with the parameters'
+/// `values`.
+std::string transformFile(Text document, Text stylesheet, const Settings &settings, const Variables &variables);
+
+void prepareLibxml();
+
 /// Gives each row two Strings: what `process` returns, or else the message of the Error that it throws. It carries its
 /// input.
 class DocumentProcessor : public Operator {
 public:
-  DocumentProcessor();
+  DocumentProcessor() { prepareLibxml(); }
   void consume(const Task &task, size_t input, const Batch &rows) final;
 
 protected:
@@ -25,6 +31,7 @@ protected:
 
 /// What libxml2 and libxslt have reported on this thread while it processes the current row.
 std::string &libraryMessages();
+void beginLibraryMessages();
 /// A handler for those libraries.
 [[gnu::format(printf, 2, 3)]] void noteLibraryMessage(void *, const char *format, ...);
 

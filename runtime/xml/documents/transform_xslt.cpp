@@ -57,21 +57,12 @@ struct Stylesheet {
   Charset charset{"UTF-8"};
 };
 
-class TransformXslt final : public DocumentProcessor {
+class Transformer {
 public:
-  explicit TransformXslt(const OperatorSetup &setup)
-      : settings_(setup.settings), variables_(setup.site.variables()), stylesheets_(setup.site) {
+  Transformer(const Settings &settings, const Variables &variables) : settings_(settings), variables_(variables) {
     [[maybe_unused]] static const bool isPrepared = prepareLibrary();
     for (const Settings &name : settings_["parameters"].items())
       parameters_.push_back(variables_.expand(name.text()));
-  }
-
-private:
-  void overrideOutput(xmlNode *root) const {
-    xmlNode *output = allocated(xmlNewChild(root, root->ns, charactersOf("output"), nullptr));
-    for (const Settings &property : settings_["output"].items())
-      xmlSetProp(output, charactersOf(property["name"].text().c_str()),
-                 charactersOf(variables_.expand(property["value"].text()).c_str()));
   }
 
   Stylesheet compile(Text source) const {
@@ -108,6 +99,29 @@ private:
     return sheet;
   }
 
+  std::string apply(const Stylesheet &sheet, const Document &input, const Value *values) const {
+    const Owned<xsltTransformContext, xsltFreeTransformContext> context(
+        allocated(xsltNewTransformContext(sheet.compiled.get(), input.get())));
+    for (size_t index = 0; index < parameters_.size(); ++index)
+      if (const Value value = values[index]; !value.isNull())
+        if (xsltQuoteOneUserParam(context.get(), charactersOf(parameters_[index].c_str()),
+                                  charactersOf(std::string(value.text()).c_str())) != 0)
+          throw Error("cannot set the parameter ", quote(parameters_[index]), ": ", libraryMessages());
+    const Document result(
+        xsltApplyStylesheetUser(sheet.compiled.get(), input.get(), nullptr, nullptr, nullptr, context.get()));
+    if (!result || context->state != XSLT_STATE_OK)
+      throw Error("the stylesheet failed: ", libraryMessages());
+    return serialise(sheet, result.get());
+  }
+
+private:
+  void overrideOutput(xmlNode *root) const {
+    xmlNode *output = allocated(xmlNewChild(root, root->ns, charactersOf("output"), nullptr));
+    for (const Settings &property : settings_["output"].items())
+      xmlSetProp(output, charactersOf(property["name"].text().c_str()),
+                 charactersOf(variables_.expand(property["value"].text()).c_str()));
+  }
+
   static std::string serialise(const Stylesheet &sheet, xmlDoc *result) {
     xmlChar *bytes = nullptr;
     int size = 0, indents = -1;
@@ -127,30 +141,40 @@ private:
     return cat(sheet.declaration, indents == 1 && !sheet.declaration.empty() ? "\n" : "", text);
   }
 
-  std::optional<std::string> process(const Task &task, const Value *arguments) override {
-    const Text source = arguments[1].textOrEmpty();
-    const Stylesheet &sheet = stylesheets_[task].get(source, [&] { return compile(source); });
-    const Document input = parseText(arguments[0].textOrEmpty());
-    const Owned<xsltTransformContext, xsltFreeTransformContext> context(
-        allocated(xsltNewTransformContext(sheet.compiled.get(), input.get())));
-    for (size_t index = 0; index < parameters_.size(); ++index)
-      if (const Value value = arguments[index + 2]; !value.isNull())
-        if (xsltQuoteOneUserParam(context.get(), charactersOf(parameters_[index].c_str()),
-                                  charactersOf(std::string(value.text()).c_str())) != 0)
-          throw Error("cannot set the parameter ", quote(parameters_[index]), ": ", libraryMessages());
-    const Document result(
-        xsltApplyStylesheetUser(sheet.compiled.get(), input.get(), nullptr, nullptr, nullptr, context.get()));
-    if (!result || context->state != XSLT_STATE_OK)
-      throw Error("the stylesheet failed: ", libraryMessages());
-    return serialise(sheet, result.get());
-  }
-
   const Settings &settings_;
   const Variables &variables_;
   std::vector<std::string> parameters_;
+};
+
+class TransformXslt final : public DocumentProcessor {
+public:
+  explicit TransformXslt(const OperatorSetup &setup)
+      : transformer_(setup.settings, setup.site.variables()), stylesheets_(setup.site) {}
+
+private:
+  std::optional<std::string> process(const Task &task, const Value *arguments) override {
+    const Text source = arguments[1].textOrEmpty();
+    const Stylesheet &sheet = stylesheets_[task].get(source, [&] { return transformer_.compile(source); });
+    return transformer_.apply(sheet, parseText(arguments[0].textOrEmpty()), arguments + 2);
+  }
+
+  const Transformer transformer_;
   PerThread<CompiledCache<Stylesheet>> stylesheets_;
 };
 
 } // namespace
+
+std::string transformFile(Text document, Text stylesheet, const Settings &settings, const Variables &variables) {
+  prepareLibxml();
+  beginLibraryMessages();
+  const Transformer transformer(settings, variables);
+  TextBuilder texts;
+  std::vector<Value> values;
+  for (const Settings &value : settings["values"].items())
+    values.emplace_back(texts.copy(variables.expand(value.text())));
+  const Stylesheet sheet = transformer.compile(stylesheet);
+  return cat(sheet.charset.mark(), sheet.charset.encode(transformer.apply(sheet, parseFile(document), values.data())));
+}
+
 KTRC_OPERATOR(transform_xslt, TransformXslt)
 } // namespace ktrc::rt::xml
