@@ -161,7 +161,7 @@ class MariaDbServer(servers.MariaDb):
     def command(self) -> list[Any]:
         return [*super().command(), "--sql-mode=STRICT_TRANS_TABLES,PIPES_AS_CONCAT,PAD_CHAR_TO_FULL_LENGTH",
                 "--default-time-zone=+00:00", "--max-recursive-iterations=9999",
-                "--character-set-server=utf8mb4", "--collation-server=utf8mb4_nopad_bin"]
+                "--character-set-server=utf8mb4", "--collation-server=utf8mb4_bin"]
 
 
 class MariaDb(Translated):

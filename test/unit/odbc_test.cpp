@@ -65,5 +65,16 @@ TEST(Odbc, SaysWhatToSet) {
         stringForUrl(url, {"Vertica", "FreeTDS"}).ends_with("set KTRC_ODBC_MY_DB to an ODBC connection string"));
 }
 
+TEST(Odbc, SpeaksEachDialect) {
+  const Dialect oracle(Settings{{"type", "ORACLE"}}), microsoft(Settings{{"type", "MSSQL"}, {"double_dot", true}});
+  EXPECT_EQ(oracle.nextValue(oracle.table("s", "level")), R"(SELECT s."LEVEL".nextval FROM dual)");
+  EXPECT_EQ(oracle.literal("a\\'"), "'a\\'''");
+  EXPECT_EQ(oracle.control(Control::Release), "");
+  EXPECT_THROW(oracle.generatedKey("k"), Error);
+  EXPECT_EQ(microsoft.table("shop", "plan"), R"(shop.."PLAN")");
+  EXPECT_EQ(microsoft.placeholders("SELECT [why?] FROM t WHERE a = ?").size(), 1U);
+  EXPECT_EQ(microsoft.statements("SELECT e'\\'; SELECT 2").size(), 2U);
+}
+
 } // namespace
 } // namespace ktrc::rt::db

@@ -39,7 +39,7 @@ ExprPtr mySqlValue(const Step &step, const Database &database, const Column &fie
   const bool isNumeric = field.type == Type::Integer || field.type == Type::Number || field.type == Type::BigNumber;
   if (isNumeric && asks("NUMBER", "Format as Number"))
     return valueOf(step, field);
-  if (field.type == Type::Boolean)
+  if (field.type == Type::Boolean || (field.type == Type::Number && !field.lazy && field.format.length > 0))
     return database.parameter(field);
   if (!isNumeric && field.type != Type::Date)
     return valueOf(step, field);

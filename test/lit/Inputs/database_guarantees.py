@@ -368,13 +368,13 @@ def check_time_out():
     assert value("SELECT count(*) FROM t") == "3"
 
 
-def check_killed_server():
+def check_killed_server(*options, **connection):
     create("killed", columns="k int")
     write({"name": "rows", "type": "RowGenerator", "limit": 10**9},
           {"name": "count", "type": "Sequence", "valuename": "k", "start_at": 1, "increment_by": 1,
            "max_value": 10**10, "use_counter": "Y"}, load("killed", commit=7000),
-          connection=server.connection() | {"password": PASSWORD})
-    with subprocess.Popen(["ktrc", "run", "main.ktr"], stderr=subprocess.PIPE, text=True) as run:
+          connection=server.connection() | {"password": PASSWORD} | connection)
+    with subprocess.Popen(["ktrc", "run", "main.ktr", *options], stderr=subprocess.PIPE, text=True) as run:
         while run.poll() is None and value("SELECT count(*) FROM killed") == "0":
             time.sleep(0.02)
         command_line = Path(f"/proc/{run.pid}/cmdline").read_text()
@@ -387,10 +387,17 @@ def check_killed_server():
     assert count == highest and count % 7000 == 0
 
 
+def check_killed_server_through_odbc():
+    """PostgreSQL's driver takes the keywords of Vertica's."""
+    check_killed_server("-DKTRC_ODBC_DRIVER_DB=PostgreSQL Unicode", type="VERTICA5")
+
+
 CHECKS = [check_truncating_what_is_read, check_writing_the_same_rows, check_loading_two_tables,
           check_reading_what_is_truncated, check_transactions_that_block_each_other, check_executors,
           check_loading_in_batches, check_batches, check_values_stay_values, check_expression_of_emptied_table,
           check_describing_changes_nothing]
+if IS_POSTGRES:
+    CHECKS += [check_killed_server_through_odbc]
 if PRODUCT == "mariadb":
     CHECKS += [check_procedures]
 if PRODUCT != "sqlite":

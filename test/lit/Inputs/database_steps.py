@@ -130,6 +130,15 @@ def check_catalog(**connection):
     server.sql("DROP VIEW v; DROP TABLE q, b")
 
 
+def check_sqlite_catalog():
+    file = {"type": "SQLITE", "database": "shop.db"}
+    run(step("ExecSQL", sql='CREATE TABLE t (j integer PRIMARY KEY AUTOINCREMENT, "a b" text)'), **file)
+    expect(run(step("GetTableNames", tablenamefieldname="name", sqlcreationfieldname="sql", includeTable="Y"), **file),
+           [["t", 'CREATE TABLE t\n(\n  j INTEGER\n, "a b" TEXT\n, PRIMARY KEY (j)\n)\n;']])
+    exists = step("ColumnExists", tablename="t", columnnamefield="c", resultfieldname="r")
+    expect(run(grid(["c String"], ["a b"], ["a c"]), exists, **file), [["a b", True], ["a c", False]])
+
+
 def check_odbc():
     """As a database of which ktrc knows nothing, so that only ODBC's own calls are used."""
     source = f"Driver=PostgreSQL Unicode;Servername=127.0.0.1;Port={server.port};Database={DATABASE};CommLog=0"
@@ -155,7 +164,8 @@ def check_odbc():
     odbc.clear()
 
 
-CHECKS = [check_bulk_values, check_bulk_conflicts, check_catalog] + [check_odbc] * IS_POSTGRES
+CHECKS = [check_bulk_values, check_bulk_conflicts, check_catalog]
+CHECKS += [check_odbc if IS_POSTGRES else check_sqlite_catalog]
 with (Postgres if IS_POSTGRES else MariaDb)() as server:
     for check in [globals()[name] for name in sys.argv[2:]] or CHECKS:
         print(check.__name__, flush=True)
