@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 # The runtime's bitcode must come from the Clang that matches the LLVM linked into the compiler.
 set(CMAKE_C_COMPILER clang-19 CACHE STRING "")
 set(CMAKE_CXX_COMPILER clang++-19 CACHE STRING "")
-project(ktrc VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS runtime/base/version.h version REGEX " version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(ktrc VERSION ${version} LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

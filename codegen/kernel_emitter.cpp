@@ -34,6 +34,8 @@ public:
     for (size_t i = 0; i < node_.outputs.size(); ++i)
       outputs_.push_back(b_.load(Machine::Pointer, batches, i * sizeof(void *)));
 
+    counts_ = b_.load(Machine::Pointer, call_, offsetof(KernelCall, counts));
+
     const Reg input = b_.load(Machine::Pointer, call_, offsetof(KernelCall, input));
     const Reg values = b_.helper("ktrcValues", {input});
     const Reg rowBytes = b_.multiply(b_.helper("ktrcStride", {input}), b_.integer(sizeof(rt::Value)));
@@ -106,6 +108,9 @@ private:
   }
 
   void emitStream(const ir::StreamPtr &stream) {
+    for (size_t i = 1; i < kernel_.counted.size(); ++i)
+      if (const size_t at = i * sizeof(int64_t); kernel_.counted[i].first == stream)
+        b_.store(b_.add(b_.load(Machine::Int64, counts_, at), b_.integer(1)), counts_, at);
     const auto consumers = kernel_.consumers.find(stream);
     if (consumers == kernel_.consumers.end())
       return;
@@ -240,7 +245,7 @@ private:
   const Pipelines &pipelines_;
   const Node &node_;
   const Kernel &kernel_;
-  Reg call_, index_ = nullptr, row_ = nullptr;
+  Reg call_, counts_ = nullptr, index_ = nullptr, row_ = nullptr;
   ExprEmitter exprs_;
   std::vector<Reg> outputs_;
 };

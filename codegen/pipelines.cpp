@@ -1,5 +1,7 @@
 #include "codegen/pipelines.h"
 
+#include "ir/passes/uses.h"
+
 #include <algorithm>
 #include <cassert>
 #include <set>
@@ -63,7 +65,7 @@ public:
       globals_.insert(global.assignment.field);
     for (const Op &op : module.ops) {
       assert(op.kind <= Op::Call && "mappings are inlined first");
-      op.keepsScope() ? addFused(op) : op.kind == Op::Union ? addUnion(op) : addCall(op);
+      op.keepsScope() ? addFused(op) : op.kind == Op::Union ? addUnion(op) : isCount(op) ? addCount(op) : addCall(op);
     }
     for (auto cut = cuts_.rbegin(); cut != cuts_.rend(); ++cut)
       chooseFields(nodes()[*cut]);
@@ -138,6 +140,18 @@ private:
     for (const ir::Result &result : output.results)
       kernel.fields.push_back(result.field);
     places_[output.stream] = {addKernel(op.origin, std::move(kernel), edge), true};
+  }
+
+  void addCount(const Op &op) {
+    const Place here = places_.at(op.inputs[0].stream);
+    Kernel &kernel = nodes()[here.kernel].kernel;
+    if (kernel.counted.empty())
+      kernel.counted.push_back({kernel.stream, {}});
+    const ir::StreamPtr &stream = here.allRows ? kernel.stream : op.inputs[0].stream;
+    auto known = std::ranges::find_if(kernel.counted, [&](const auto &each) { return each.first == stream; });
+    if (known == kernel.counted.end())
+      known = kernel.counted.insert(known, {stream, {}});
+    known->second.push_back(&op);
   }
 
   void addCall(const Op &op) {

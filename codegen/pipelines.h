@@ -33,6 +33,8 @@ struct Kernel {
   std::vector<ir::FieldPtr> fields;
   std::map<ir::StreamPtr, std::vector<Consumer>> consumers;
   bool ordered = false, numbered = false;
+  /// The counts on each of KernelCall::counts' streams, if there are any.
+  std::vector<std::pair<ir::StreamPtr, std::vector<const ir::Op *>>> counted;
 };
 
 struct Node {

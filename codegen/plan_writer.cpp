@@ -14,6 +14,12 @@ static Settings numbers(const std::vector<T> &values) {
   return list;
 }
 
+// Sites are in the order of the steps, as the log's closing lines should be.
+PlanWriter::PlanWriter(const ir::Module &module) : module_(module) {
+  for (const ir::Op &op : module.ops)
+    site(op.origin);
+}
+
 size_t PlanWriter::scope(const ir::ScopePtr &scope) const {
   return std::ranges::find(module_.scopes, scope) - module_.scopes.begin();
 }
@@ -56,6 +62,13 @@ Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedu
     scopes.push(Settings(each->settings).set("parent", each->parent ? Settings(scope(each->parent)) : Settings()));
   for (size_t index : schedule.order) {
     const Node &node = pipelines.nodes[index];
+    Settings counts;
+    for (const auto &[stream, ops] : node.kernel.counted) {
+      Settings ofStream = Settings::list();
+      for (const ir::Op *op : ops)
+        ofStream.push(Settings(op->settings).set("site", site(op->origin)));
+      counts.push(std::move(ofStream));
+    }
     nodes.push({{"operator", node.name},
                 {"site", site(node.origin)},
                 {"steps", node.steps},
@@ -64,6 +77,7 @@ Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedu
                 {"outputs", numbers(node.outputs)},
                 {"ordered", node.kernel.ordered},
                 {"numbered", node.kernel.numbered},
+                {"counts", counts},
                 {"downstream", numbers(schedule.downstream[index])}});
     if (node.name == "tap")
       taps.set(node.origin->step, true);
@@ -84,6 +98,7 @@ Settings PlanWriter::describe(const Pipelines &pipelines, const Schedule &schedu
           {"nodes", nodes},
           {"edges", edges},
           {"job", module_.kind == ir::Module::Job},
+          {"entry", module_.kind == ir::Module::Entry},
           {"link", module_.link},
           {"parts", parts}};
 }

@@ -7,7 +7,7 @@ namespace ktrc::codegen {
 /// Collects what generated code refers to by number, and writes the description that rt::Plan reads.
 class PlanWriter {
 public:
-  explicit PlanWriter(const ir::Module &module) : module_(module) {}
+  explicit PlanWriter(const ir::Module &module);
 
   /// A place where the run can fail.
   size_t check(const ir::OriginPtr &origin, const std::string &field);

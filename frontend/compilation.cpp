@@ -78,6 +78,7 @@ std::unique_ptr<Compilation> Compilation::beginPart(rt::Inputs given) const {
   part->depth = depth + 1;
   part->isOffline = isOffline;
   part->observer = observer;
+  part->countsRows = countsRows;
   part->ignoresSnapshots = ignoresSnapshots;
   part->described = described;
   part->secrets = secrets;

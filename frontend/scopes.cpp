@@ -21,7 +21,9 @@ static std::string folderOf(const Transformation &transformation) {
 static Settings ownDefinitions(const Transformation &transformation, std::string_view parametersFrom) {
   Settings definitions;
   for (Xml parameter : transformation.info()["parameters"].all("parameter"))
-    definitions.set(parameter["name"].text(), {{"from", parametersFrom}, {"value", parameter["default_value"].text()}});
+    definitions.set(parameter["name"].text(), {{"from", parametersFrom},
+                                               {"value", parameter["default_value"].text()},
+                                               {"description", parameter["description"].text()}});
   const std::string prefix = internalPrefix(transformation);
   definitions.set(prefix + "Name", {{"value", transformation.name}});
   definitions.set(prefix + "Filename.Name", {{"value", rt::baseName(transformation.path)}});

@@ -1,6 +1,6 @@
 // How rows enter and leave a step.
 #include "frontend/lowering.h"
-#include "frontend/step.h"
+#include "frontend/row_counts.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,11 +17,6 @@ static std::vector<std::string> namesOf(const Transformation &transformation, co
 std::vector<std::string> Step::sources() const { return namesOf(lowering_.transformation, untaken_); }
 std::vector<std::string> Step::targets() const { return namesOf(lowering_.transformation, node().targets); }
 bool Step::hasErrorHop() const { return node().errorTarget.has_value(); }
-
-static void countRows(Step &step, const Rows &rows, std::string_view role) {
-  if (step.lowering().compilation.countsRows)
-    Call(step, "count", {{"role", role}}).input(rows).finish();
-}
 
 Rows Step::take(const std::vector<size_t> &sources) {
   std::vector<Rows> parts;
@@ -77,7 +72,7 @@ void Step::deal(const Rows &rows, const std::vector<size_t> &targets, bool distr
 }
 
 void Step::output(const Rows &rows) {
-  countRows(*this, rows, "written");
+  countRows(*this, rows, "written", node().distributes ? 1 : std::max<size_t>(node().targets.size(), 1));
   lowering_.sent(index_).push_back(rows);
   deal(rows, node().targets, node().distributes);
 }

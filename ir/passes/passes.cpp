@@ -13,8 +13,8 @@ struct Pass {
   void (*run)(Module &);
 };
 constexpr Pass passes[] = {
-    {"inline-mappings", inlineMappings}, {"fold-constants", foldConstants}, {"prune-fields", pruneFields},
-    {"push-filters", pushFilters},       {"merge-maps", mergeMaps},
+    {"inline-mappings", inlineMappings}, {"fold-constants", foldConstants}, {"hoist-counts", hoistCounts},
+    {"prune-fields", pruneFields},       {"push-filters", pushFilters},     {"merge-maps", mergeMaps},
 };
 } // namespace
 

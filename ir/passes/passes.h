@@ -6,6 +6,7 @@ namespace ktrc::ir {
 
 void inlineMappings(Module &module);
 void foldConstants(Module &module);
+void hoistCounts(Module &module);
 void pruneFields(Module &module);
 void pushFilters(Module &module);
 void mergeMaps(Module &module);

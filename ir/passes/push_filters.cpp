@@ -13,20 +13,34 @@ class Pusher {
 public:
   void push(std::vector<Op> &ops) {
     readers_ = countReaders(ops);
+    std::set<StreamPtr> workedOn;
+    for (const Op &op : ops)
+      for (const Input &input : op.inputs)
+        if (!isCount(op))
+          workedOn.insert(input.stream);
     for (Op &op : ops) {
       Pusher().push(op.body);
-      const auto isRead = [&](const Output &output) { return readers_[output.stream] > 0; };
+      const auto isRead = [&](const Output &output) { return workedOn.contains(output.stream); };
       std::vector<Op> deferred;
       if (op.kind == Op::Route && std::ranges::count_if(op.outputs, isRead) == 1)
         deferred = takeWorkBefore(op);
       // The last deferred map takes over the name that later operators read.
       StreamPtr *end = deferred.empty() ? nullptr : &std::ranges::find_if(op.outputs, isRead)->stream;
+      const StreamPtr filtered = end ? *end : nullptr;
       for (Op &map : deferred) {
         map.outputs = {{*end}};
         *end = newStream((*end)->name);
         map.inputs = {{*end}};
         readers_[*end] = 1;
       }
+      // Counts stay with the filter, so that the next one can move too.
+      if (end)
+        for (Op &later : ops)
+          if (isCount(later) && later.inputs[0].stream == filtered) {
+            later.inputs[0].stream = *end;
+            --readers_[filtered];
+            ++readers_[*end];
+          }
       append(std::move(op));
       std::for_each(deferred.rbegin(), deferred.rend(), [&](Op &map) { append(std::move(map)); });
     }

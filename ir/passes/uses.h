@@ -15,6 +15,9 @@ inline std::map<StreamPtr, int> countReaders(const std::vector<Op> &ops) {
   return readers;
 }
 
+/// A sink that only adds to its step's counters of rows. It is no operator of the runtime: kernels do the counting.
+inline bool isCount(const Op &op) { return op.name == "count" && op.inputs.size() == 1 && op.outputs.empty(); }
+
 inline bool isPlainMap(const Op &op) { return op.kind == Op::Map && op.outputs.size() == 1; }
 
 } // namespace ktrc::ir

@@ -12,6 +12,7 @@ enum ExitCode : int {
   ProcessingFailed = 1,
   UnexpectedError = 2,
   CannotPrepare = 3,
+  VersionShown = 6,
   CannotLoad = 7,
   StepUnavailable = 8,
   Usage = 9,

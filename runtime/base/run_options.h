@@ -17,6 +17,10 @@ public:
   bool takeFlag(std::string_view name);
   /// The value of `NAME VALUE` or `NAME=VALUE`, if that is next.
   std::optional<std::string> takeOption(std::string_view name);
+  /// Pan's spellings: a dash or a slash, the name, and the value after `=` or `:`, or with a dash as the next word.
+  std::optional<std::string> takePanOption(std::string_view name);
+  /// One of Pan's switches, which may also be given Y or N.
+  std::optional<bool> takePanFlag(std::string_view name);
 
 private:
   std::vector<std::string_view> words_;
@@ -35,9 +39,13 @@ struct RunOptions {
   NameValues taps;
   /// A folder that takes the place of the root for every file written, and a file for the run's profile.
   std::string scratch, profile;
+  std::string logLevel, logFile;
+  bool listsParameters = false, showsVersion = false;
 
   /// Takes the next argument if it is one of these options.
   bool takeFrom(Arguments &arguments);
+  /// Takes the next argument unless it looks like an option, or all that follow `--`.
+  bool takePositional(Arguments &words);
 };
 
 } // namespace ktrc::rt

@@ -21,6 +21,8 @@ struct KernelCall {
   /// Added to a row's index to give its position among the rows that the source has just made. Negative if the rows
   /// do not come straight from the source.
   int64_t positionBase;
+  /// The rows that have passed each counted stream. The first is the input, which the engine counts.
+  int64_t *counts;
   /// On failure: which of the plan's `checks` failed, and the position of the row.
   int64_t failedCheck, failedPosition;
 };

@@ -34,7 +34,13 @@ Plan::Plan(const Program &program)
               .outputs = indices(text["outputs"]),
               .ordered = text["ordered"].flag(),
               .numbered = text["numbered"].flag(),
-              .downstream = indices(text["downstream"])};
+              .downstream = indices(text["downstream"]),
+              .countedStreams = text["counts"].items().size()};
+    for (size_t stream = 0; stream < node.countedStreams; ++stream)
+      for (const Settings &count : text["counts"].items()[stream].items())
+        for (const auto &[name, counter] : LineCounts::counters)
+          if (const int64_t weight = count[name].integer())
+            counts.push_back({nodes.size(), stream, static_cast<size_t>(count["site"].integer()), counter, weight});
     for (size_t input = 0; input < node.inputs.size(); ++input) {
       edges[node.inputs[input]].reader = nodes.size();
       edges[node.inputs[input]].readerInput = input;

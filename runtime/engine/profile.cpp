@@ -28,7 +28,7 @@ size_t Profile::switchTo(int number, size_t node) {
   return std::exchange(thread.current, node);
 }
 
-Settings Profile::report() const {
+Settings Profile::report(const std::deque<Site> &sites) const {
   const std::vector<Settings> &nodes = plan_.description["nodes"].items();
   Settings entries;
   for (size_t node = 0; node <= waiting(); ++node) {
@@ -40,9 +40,15 @@ Settings Profile::report() const {
     const Settings &about = node < waiting() ? nodes[node] : Settings{{"operator", "waiting"}};
     entries.push({{"operator", about["operator"]},
                   {"steps", about["steps"]},
-                  {"role", about["settings"]["role"]},
                   {"rows", total.rows},
                   {"nanoseconds", total.nanoseconds}});
+  }
+  for (const Site &site : sites) {
+    Settings entry{{"step", site.path()}};
+    for (const auto &[name, counter] : LineCounts::counters)
+      if (site.lines().*counter > 0)
+        entry.set(name, site.lines().*counter);
+    entries.push(std::move(entry));
   }
   return entries;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "runtime/engine/plan.h"
+#include "runtime/engine/site.h"
+
+#include <deque>
 
 namespace ktrc::rt {
 
@@ -27,8 +30,9 @@ public:
     size_t outer_;
   };
 
-  /// A list of {operator, steps, role, rows, nanoseconds}, with one entry for each node and a last one for waiting.
-  Settings report() const;
+  /// A list of {operator, steps, rows, nanoseconds} for each node and for waiting, and then of {step, read, written,
+  /// ...} for each copy of a step.
+  Settings report(const std::deque<Site> &sites) const;
 
 private:
   struct Tally {

@@ -20,7 +20,7 @@ Run::Run(const Plan &plan, Context &context)
     : plan_(plan), context_(context), globals_(plan.description["globals"].integer()), operators_(plan.nodes.size()),
       rowsSeen_(plan.nodes.size()), endedInputs_(plan.nodes.size()), workers_(context.pool.size()),
       turns_(context.pool.size(), plan.nodes.size()),
-      profile_(plan, context.pool.size(), !context.options.profile.empty()) {}
+      profile_(plan, context.pool.size(), !context.options.profile.empty()), progress_(context.log) {}
 
 Run::~Run() {
   for (const Object &object : objects_)
@@ -32,7 +32,7 @@ void Run::at(size_t site, ExitCode code, Action action) {
   try {
     action();
   } catch (const std::exception &) {
-    throw RunFailure{code, sites_[site].describe("error", currentExceptionMessage())};
+    throw failureAt(site, code);
   }
 }
 
@@ -42,19 +42,24 @@ void Run::callOperator(size_t node, Action action) {
   at(plan_.nodes[node].site, ProcessingFailed, [&] { action(*operators_[node]); });
 }
 
-std::string Run::describeFailedCheck(const KernelCall &call, std::string_view location) const {
+RunFailure Run::failedCheck(ExitCode code, const KernelCall &call, std::string_view location) const {
   const Settings &check = plan_.description["checks"].items()[call.failedCheck];
   const std::string &field = check["field"].text();
-  return sites_[check["site"].integer()].describe("error", cat(location, location.empty() ? "" : ": ",
-                                                               field.empty() ? "" : cat("field ", quote(field), ": "),
-                                                               call.frame->message));
+  const Site &site = sites_[check["site"].integer()];
+  return {code, &site,
+          site.describe("error", cat(location, location.empty() ? "" : ": ",
+                                     field.empty() ? "" : cat("field ", quote(field), ": "), call.frame->message))};
 }
 
-void Run::recordFailure(int64_t block, std::string message) {
+RunFailure Run::failureAt(size_t site, ExitCode code) const {
+  return {code, &sites_[site], sites_[site].describe("error", currentExceptionMessage())};
+}
+
+void Run::recordFailure(int64_t block, RunFailure failure) {
   const std::lock_guard lock(failureMutex_);
   // A second failure in one block is downstream of the first, and so from an earlier row.
   if (block <= turns_.firstFailed())
-    failure_ = std::move(message);
+    failure_ = std::move(failure);
   turns_.markFailed(block);
 }
 
@@ -75,7 +80,7 @@ void Run::prepare() {
     });
   KernelCall call{.frame = &globalFrame_, .globals = globals_.data(), .objects = objects_.data()};
   if (!plan_.program.computeGlobals(call))
-    throw RunFailure{CannotPrepare, describeFailedCheck(call, "")};
+    throw failedCheck(CannotPrepare, call, "");
 
   for (size_t index = 0; index < plan_.nodes.size(); ++index) {
     const Plan::Node &node = plan_.nodes[index];
@@ -92,6 +97,7 @@ void Run::prepare() {
 
 void Run::drain(size_t node) {
   drained_ = false;
+  progress_.begin(sites_[plan_.nodes[node].site]);
   stoppers_.clear();
   for (size_t reached : plan_.nodes[node].downstream)
     if (operators_[reached] && operators_[reached]->mayStop())
@@ -102,7 +108,14 @@ void Run::drain(size_t node) {
     workers_[thread]->drain(node);
   });
   if (turns_.firstFailed() != Turns::noBlock)
-    throw RunFailure{ProcessingFailed, failure_};
+    throw std::move(failure_);
+}
+
+void Run::addUpCounts() {
+  for (const std::unique_ptr<Worker> &worker : workers_)
+    if (worker)
+      for (const Plan::Count &count : plan_.counts)
+        sites_[count.site].count(count.counter, count.weight * worker->rowsCounted(count.node, count.stream));
 }
 
 void Run::endInputsFedBy(size_t finished) {
@@ -130,11 +143,13 @@ std::optional<RunFailure> Run::execute() {
         callOperator(node, [](Operator &it) { it.commit(); });
         operators_[node].reset();
       }
+    addUpCounts();
     return std::nullopt;
   } catch (const RunFailure &failure) {
     for (const std::unique_ptr<Operator> &unfinished : operators_)
       if (unfinished)
         unfinished->abandon();
+    addUpCounts();
     return failure;
   }
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/engine/operator.h"
 #include "runtime/engine/profile.h"
+#include "runtime/engine/progress.h"
 #include "runtime/engine/turns.h"
 
 #include <deque>
@@ -11,6 +12,7 @@ namespace ktrc::rt {
 /// A failed run. The message is complete, with its place.
 struct RunFailure {
   ExitCode code;
+  const Site *site;
   std::string message;
 };
 
@@ -23,6 +25,7 @@ public:
   /// Commits every output, or abandons them and gives the failure that comes first in input order.
   std::optional<RunFailure> execute();
   const Profile &profile() const { return profile_; }
+  const std::deque<Site> &sites() const { return sites_; }
 
 private:
   friend class Worker;
@@ -30,6 +33,7 @@ private:
 
   void prepare();
   void drain(size_t node);
+  void addUpCounts();
   void endInputsFedBy(size_t node);
   /// Turns an exception from the operator or object of a site into a RunFailure.
   template <class Action>
@@ -37,8 +41,10 @@ private:
   /// For the calls that an operator gets alone.
   template <class Action>
   void callOperator(size_t node, Action action);
-  std::string describeFailedCheck(const KernelCall &call, std::string_view location) const;
-  void recordFailure(int64_t block, std::string message);
+  RunFailure failedCheck(ExitCode code, const KernelCall &call, std::string_view location) const;
+  /// For the exception being handled.
+  RunFailure failureAt(size_t site, ExitCode code) const;
+  void recordFailure(int64_t block, RunFailure failure);
 
   const Plan &plan_;
   Context &context_;
@@ -55,6 +61,7 @@ private:
 
   Turns turns_;
   Profile profile_;
+  Progress progress_;
   std::mutex claimMutex_, failureMutex_;
   int64_t lastBlock_ = 0;
   bool drained_ = false;
@@ -62,7 +69,7 @@ private:
   std::vector<size_t> stoppers_;
   /// The blocks after which the sources, and all operators, make no more.
   std::atomic<int64_t> sourcesStop_ = Turns::noBlock, operatorsStop_ = Turns::noBlock;
-  std::string failure_;
+  RunFailure failure_{};
 };
 
 /// The message of the exception being handled.

@@ -1,8 +1,9 @@
 #include "runtime/engine/site.h"
 
+#include "runtime/engine/log.h"
 #include "runtime/engine/thread_pool.h"
 
-#include <cstdio>
+#include <atomic>
 
 namespace ktrc::rt {
 
@@ -23,6 +24,21 @@ std::string Site::describe(std::string_view severity, std::string_view message) 
   return cat(text, ": ", message);
 }
 
-void Site::warn(std::string_view message) const { std::fprintf(stderr, "%s\n", describe("warning", message).c_str()); }
+void Site::warn(std::string_view message) const {
+  context_->log.write(Log::Diagnostic, LogLevel::Minimal, subject(), describe("warning", message));
+}
+
+std::string Site::subject() const { return (*origin_)["entry"].flag() ? step() : cat(step(), ".", copy()); }
+
+std::string Site::path() const {
+  std::string text;
+  for (const Settings &caller : (*origin_)["callers"].items())
+    text += caller.text() + "/";
+  return text + step();
+}
+
+void Site::count(LineCounts::Counter counter, int64_t rows) const {
+  std::atomic_ref(lines_.*counter).fetch_add(rows, std::memory_order_relaxed);
+}
 
 } // namespace ktrc::rt

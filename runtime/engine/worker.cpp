@@ -2,14 +2,18 @@
 
 #include "runtime/engine/thread_pool.h"
 
+#include <utility>
+
 namespace ktrc::rt {
 
 Worker::Worker(Run &run, int thread) : run_(run), plan_(run.plan_), thread_(thread), nodes_(plan_.nodes.size()) {
   for (const Plan::Edge &edge : plan_.edges)
     edges_.emplace_back(edge.layout);
-  for (size_t node = 0; node < nodes_.size(); ++node)
+  for (size_t node = 0; node < nodes_.size(); ++node) {
     for (size_t edge : plan_.nodes[node].outputs)
       nodes_[node].outputs.push_back(&edges_[edge]);
+    nodes_[node].counts.resize(plan_.nodes[node].countedStreams);
+  }
 }
 
 bool Worker::isPastStop() const {
@@ -23,11 +27,11 @@ bool Worker::isCancelled() {
   return isPastStop();
 }
 
-void Worker::fail(std::string message) {
+void Worker::fail(RunFailure failure) {
   if (isCancelled())
     throw Stop();
   failed_ = true;
-  run_.recordFailure(block_, std::move(message));
+  run_.recordFailure(block_, std::move(failure));
 }
 
 template <class Action>
@@ -36,12 +40,13 @@ void Worker::guarded(size_t node, Action action) {
   try {
     action();
   } catch (const std::exception &) {
-    fail(run_.sites_[plan_.nodes[node].site].describe("error", currentExceptionMessage()));
+    fail(run_.failureAt(plan_.nodes[node].site, ProcessingFailed));
   }
 }
 
 bool Worker::claimBlock() {
   const std::lock_guard lock(run_.claimMutex_);
+  run_.progress_.advance(std::exchange(sourceRows_, 0));
   if (run_.drained_ || run_.turns_.firstFailed() != Turns::noBlock)
     return false;
   block_ = ++run_.lastBlock_;
@@ -104,16 +109,22 @@ void Worker::visit(size_t node) {
 void Worker::runKernel(size_t node, const Batch &input) {
   const Plan::Node &plan = plan_.nodes[node];
   const Task task(*this, node);
+  const bool isAfterSource = plan_.edges[plan.inputs[0]].lastWriter == source_;
+  const auto rows = static_cast<int64_t>(input.size());
   KernelCall call{.frame = &nodes_[node].frame,
                   .input = &input,
                   .outputs = nodes_[node].outputs.data(),
                   .globals = run_.globals_.data(),
                   .objects = run_.objects_.data(),
-                  .positionBase = plan_.edges[plan.inputs[0]].lastWriter == source_ ? 0 : INT64_MIN};
+                  .positionBase = isAfterSource ? 0 : INT64_MIN,
+                  .counts = nodes_[node].counts.data()};
+  sourceRows_ += isAfterSource ? rows : 0;
+  if (plan.countedStreams > 0)
+    call.counts[0] += rows;
   if (plan.ordered || plan.numbered) {
     task.awaitTurn();
     call.rowsBefore = run_.rowsSeen_[node];
-    run_.rowsSeen_[node] += static_cast<int64_t>(input.size());
+    run_.rowsSeen_[node] += rows;
     if (!plan.ordered)
       task.endTurn();
   }
@@ -121,7 +132,7 @@ void Worker::runKernel(size_t node, const Batch &input) {
     return;
   const std::string location =
       call.failedPosition < 0 ? "" : run_.operators_[source_]->locate(Task(*this, source_), call.failedPosition);
-  fail(run_.describeFailedCheck(call, location));
+  fail(run_.failedCheck(ProcessingFailed, call, location));
 }
 
 int Task::thread() const { return worker_.thread_; }
@@ -131,6 +142,9 @@ TextBuilder &Task::text() const { return worker_.nodes_[node_].frame.text; }
 
 void Task::flush() const {
   worker_.carryDownstream(node_, false);
+  // A query is one long block.
+  if (const std::unique_lock lock(worker_.run_.claimMutex_, std::try_to_lock); lock)
+    worker_.run_.progress_.advance(std::exchange(worker_.sourceRows_, 0));
   if (worker_.failed_ || worker_.run_.turns_.firstFailed() < worker_.block_)
     throw Worker::Stop();
   text().clear();

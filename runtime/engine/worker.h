@@ -11,6 +11,7 @@ public:
 
   /// Works on the operator's blocks until it has no more, or the run has failed.
   void drain(size_t source);
+  int64_t rowsCounted(size_t node, size_t stream) const { return nodes_[node].counts[stream]; }
 
 private:
   friend class Task;
@@ -23,7 +24,7 @@ private:
   void carryDownstream(size_t from, bool blockEnds);
   void visit(size_t node);
   void runKernel(size_t node, const Batch &input);
-  void fail(std::string message);
+  void fail(RunFailure failure);
   template <class Action>
   void guarded(size_t node, Action action);
 
@@ -32,11 +33,14 @@ private:
   const int thread_;
   size_t source_ = 0;
   int64_t block_ = 0;
+  /// What the source has given since the last block was claimed.
+  int64_t sourceRows_ = 0;
   bool failed_ = false;
   std::vector<Batch> edges_;
   struct NodeState {
     Frame frame;
     std::vector<Batch *> outputs;
+    std::vector<int64_t> counts;
     /// Whether the current block will bring nothing after the batch at hand.
     bool lastBatch = false;
   };

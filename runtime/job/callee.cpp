@@ -39,7 +39,25 @@ void enterFolderOf(const std::string &file, bool isJob, Inputs &inputs) {
 }
 
 Callee::Callee(const Settings &settings, const Site &site, Job *job)
-    : settings_(settings), site_(site), job_(job), library_(*site.context().invocation.library), pool_(site.threads()) {
+    : settings_(settings), site_(site), job_(job), library_(*site.context().invocation.library), pool_(site.threads()),
+      log_(&site.context().log) {
+  if (!settings["log"].isMissing())
+    openLogFile(settings["log"]);
+}
+
+void Callee::openLogFile(const Settings &log) {
+  const time_t now = time(nullptr);
+  const std::string &extension = log["extension"].text();
+  const std::string path = absolutePath(localPath(site_.variables().expandFully(
+      cat(log["file"].text(), log["adds_date"].flag() ? localTime("_%Y%m%d", now) : "",
+          log["adds_time"].flag() ? localTime("_%H%M%S", now) : "", extension.empty() ? "" : ".", extension),
+      "the log file")));
+  if (log["creates_folder"].flag())
+    createFolders(parentFolder(path));
+  log_.openFile(path, log["appends"].flag());
+  log_.setLevel(parseLogLevel(log["level"].text()));
+  Invocation &entry = site_.context().invocation;
+  entry.result.files[path] = {"LOG", "", site_.step(), "", {now * 1000}};
 }
 
 const Unit &Callee::findUnit(const RowShape *shape) {
@@ -47,6 +65,8 @@ const Unit &Callee::findUnit(const RowShape *shape) {
     Settings call = settings_["call"];
     call.set("name", site_.variables().expandFully(call["name"].text(), "the file name"));
     unit_ = library_.find(std::move(call), inputs_, shape);
+    if (!unit_->warnings.empty())
+      log_.write(Log::Diagnostic, LogLevel::Minimal, site_.subject(), unit_->warnings);
     enterFolderOf(library_.relocate(unit_->link()["file"].text()), unit_->plan->isJob(), inputs_);
   }
   return *unit_;
@@ -67,12 +87,17 @@ Result Callee::run(const Result &previous, const RowSlice *row, const std::vecto
                         .job = job_,
                         .depth = outer.invocation.depth + 1,
                         .caller = &outer.invocation};
-  Context context{outer.options, pool_, outer.memory, invocation};
+  Log log(&log_);
+  if (settings_["keeps_log"].flag())
+    log.keepText();
+  Context context{outer.options, pool_, outer.memory, invocation, log};
   constexpr std::chrono::microseconds brief(500);
   const auto start = std::chrono::steady_clock::now();
   pool_.workAloneUntil(wasBrief_ ? start + brief : start);
   execute(unit, context);
   wasBrief_ = std::chrono::steady_clock::now() - start < brief;
+  if (settings_["keeps_log"].flag())
+    invocation.result.logText = log.text();
   return std::move(invocation.result);
 }
 

@@ -5,9 +5,11 @@
 //   prefers_field  whether a field's value comes before a fixed one
 //   inherits       whether the caller's variables stand in for parameters that are not given
 //   from_job       the JOB entry's rule: only the calling job's parameters do so, and no undeclared one is set
+//   log            {file, extension, adds_date, adds_time, appends, creates_folder, level}: a log file of its own
+//   keeps_log      whether the result is to hold the text of the run's log
 #pragma once
 
-#include "runtime/engine/site.h"
+#include "runtime/engine/log.h"
 #include "runtime/engine/thread_pool.h"
 #include "runtime/job/library.h"
 
@@ -29,6 +31,7 @@ public:
   Result run(const Result &previous, const RowSlice *row, const std::vector<std::string> &arguments);
 
 private:
+  void openLogFile(const Settings &log);
   const Unit &findUnit(const RowShape *shape);
 
   const Settings &settings_;
@@ -37,6 +40,8 @@ private:
   Library &library_;
   /// The caller's pool is busy with the caller.
   ThreadPool pool_;
+  /// Open for all the runs.
+  Log log_;
   Inputs inputs_;
   std::optional<Unit> unit_;
   bool wasBrief_ = false;

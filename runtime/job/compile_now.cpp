@@ -16,12 +16,14 @@ static Settings askCompiler(const Settings &request) {
   const char *ktrc = std::getenv("KTRC_COMMAND");
   if (!ktrc)
     throw Error("this executable comes from the cache, and only ktrc run can start it");
-  const OwnedDescriptor question(memfd_create("request", MFD_CLOEXEC)), answer(memfd_create("answer", MFD_CLOEXEC));
+  const OwnedDescriptor question(memfd_create("request", MFD_CLOEXEC)), answer(memfd_create("answer", MFD_CLOEXEC)),
+      diagnostics(memfd_create("diagnostics", MFD_CLOEXEC));
   writeAll(question.get(), request.print(), "the request to the compiler");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, question.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, answer.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, diagnostics.get(), STDERR_FILENO);
   const char *words[] = {ktrc, "guest", nullptr};
   pid_t child;
   errno = posix_spawn(&child, ktrc, &actions, nullptr, const_cast<char *const *>(words), environ);
@@ -29,9 +31,10 @@ static Settings askCompiler(const Settings &request) {
   int status = 0;
   if (errno != 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
     throw systemError("run", ktrc);
+  const auto read = [](const OwnedDescriptor &file) { return readFile(cat("/proc/self/fd/", file.get())); };
   if (status != 0)
-    throw Error("cannot compile ", quote(request["call"]["name"].text()));
-  return Settings::parse(readFile(cat("/proc/self/fd/", answer.get())));
+    throw Error("cannot compile ", quote(request["call"]["name"].text()), ":\n", trimmed(read(diagnostics)));
+  return Settings::parse(read(answer)).set("warnings", read(diagnostics));
 }
 
 extern "C" void ktrc_compile_now(const Settings &request, Unit &unit) {
@@ -44,6 +47,7 @@ extern "C" void ktrc_compile_now(const Settings &request, Unit &unit) {
   if (!program)
     throw Error("cannot load ", quote(path), ": ", dlerror());
   unit.plan = &plans.try_emplace(path, *reinterpret_cast<const Program *(*)()>(program)()).first->second;
+  unit.warnings = answer["warnings"].text();
   for (const std::string &name : answer["secrets"].keys())
     unit.secrets[name] = answer["secrets"][name].text();
 }

@@ -1,27 +1,53 @@
 #include "runtime/job/execute.h"
 
 #include "runtime/base/files.h"
+#include "runtime/engine/log.h"
 #include "runtime/engine/run.h"
 #include "runtime/job/library.h"
 #include "runtime/job/walk.h"
 
-#include <cstdio>
-
 namespace ktrc::rt {
 
+static void logClosingLine(Log &log, const Site &site, bool hasFailed) {
+  const LineCounts &lines = site.lines();
+  const int64_t errors = lines.rejected + hasFailed;
+  const bool wasIdle = (lines.input | lines.output | lines.read | lines.written | lines.updated | errors) == 0;
+  log.write(Log::Narration, wasIdle ? LogLevel::Detailed : LogLevel::Basic, site.subject(),
+            cat("Finished processing (I=", lines.input, ", O=", lines.output, ", R=", lines.read, ", W=", lines.written,
+                ", U=", lines.updated, ", E=", errors, ")"));
+}
+
+static void concludeTransformation(const Plan &plan, const Run &run, const RunFailure *failure, Context &context) {
+  LineCounts &most = context.invocation.result.lines;
+  for (const Site &site : run.sites()) {
+    for (const auto &[name, counter] : LineCounts::counters)
+      most.*counter = std::max(most.*counter, site.lines().*counter);
+    if (context.log.narrates(LogLevel::Basic))
+      logClosingLine(context.log, site, failure && failure->site == &site);
+  }
+  if (failure)
+    context.log.write(Log::Narration, LogLevel::Error, plan.name(), "Errors detected!");
+  if (context.invocation.depth == 0 && !context.options.profile.empty())
+    replaceFile(context.options.profile, run.profile().report(run.sites()).print(0) + "\n");
+}
+
 static ExitCode runDataflow(const Plan &plan, Context &context) {
-  Invocation &invocation = context.invocation;
-  invocation.result.succeeded = true;
+  Result &result = context.invocation.result;
+  const bool isEntry = plan.description["entry"].flag();
+  if (!isEntry && context.log.narrates(LogLevel::Basic))
+    context.log.write(Log::Narration, LogLevel::Basic, plan.name(),
+                      cat("Dispatching started for transformation [", plan.name(), "]"));
+  result.succeeded = true;
   Run run(plan, context);
   const std::optional<RunFailure> failure = run.execute();
-  if (invocation.depth == 0 && !invocation.job && !context.options.profile.empty())
-    replaceFile(context.options.profile, run.profile().report().print(0) + "\n");
-  if (!failure)
-    return Success;
-  std::fprintf(stderr, "%s\n", failure->message.c_str());
-  invocation.result.fail();
-  invocation.result.logText += failure->message + "\n";
-  return failure->code;
+  if (failure) {
+    context.log.write(Log::Diagnostic, LogLevel::Error, failure->site->subject(), failure->message);
+    result.fail();
+    result.logText += failure->message + "\n";
+  }
+  if (!isEntry)
+    concludeTransformation(plan, run, failure ? &*failure : nullptr, context);
+  return failure ? failure->code : Success;
 }
 
 ExitCode execute(const Unit &unit, Context &context) {

@@ -81,7 +81,7 @@ Unit Library::find(Settings call, const Inputs &inputs, const RowShape *shape) {
                {"inherits", inputs.inheritsParameters}},
               unit);
   if (!unit.link()["described"].flag())
-    loaded_.emplace(key, Loaded{unit, fileVersion(unit.link()["file"].text())});
+    loaded_.emplace(key, Loaded{{unit.plan, unit.secrets}, fileVersion(unit.link()["file"].text())});
   return unit;
 }
 

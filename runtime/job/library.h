@@ -12,6 +12,8 @@ struct Unit {
   const Plan *plan;
   /// The passwords in its source, by the variables from which it takes them.
   NameValues secrets;
+  /// What the compiler has just said of it.
+  std::string warnings;
 
   /// {file, rows, described}: its source; the signature of the rows that it reads, if it reads any; and whether a
   /// database has described its queries, so that it may be stale after any SQL.

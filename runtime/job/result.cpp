@@ -41,13 +41,6 @@ std::optional<Text> RowSlice::text(std::string_view field) const {
   return value.isNull() ? std::nullopt : std::optional(value.text());
 }
 
-LineCounts &LineCounts::operator+=(const LineCounts &other) {
-  for (int64_t LineCounts::*count : {&LineCounts::input, &LineCounts::output, &LineCounts::read, &LineCounts::written,
-                                     &LineCounts::updated, &LineCounts::rejected, &LineCounts::deleted})
-    this->*count += other.*count;
-  return *this;
-}
-
 size_t Result::rowCount() const {
   size_t count = 0;
   for (const RowSlice &slice : rows)

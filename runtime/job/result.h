@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/settings.h"
+#include "runtime/engine/line_counts.h"
 #include "runtime/value/text_builder.h"
 
 #include <map>
@@ -62,13 +63,6 @@ struct ResultFile {
   /// The transformation or job, and the step or entry, that added it.
   std::string parentOrigin, origin, comment;
   Date time{};
-};
-
-/// PDI's counters of rows.
-struct LineCounts {
-  int64_t input = 0, output = 0, read = 0, written = 0, updated = 0, rejected = 0, deleted = 0;
-
-  LineCounts &operator+=(const LineCounts &other);
 };
 
 struct Result {

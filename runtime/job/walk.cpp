@@ -1,12 +1,12 @@
 #include "runtime/job/walk.h"
 
+#include "runtime/engine/log.h"
 #include "runtime/engine/run.h"
 #include "runtime/engine/thread_pool.h"
 #include "runtime/job/execute.h"
 #include "runtime/job/job.h"
 #include "runtime/job/library.h"
 
-#include <cstdio>
 #include <future>
 
 namespace ktrc::rt {
@@ -19,15 +19,16 @@ public:
         job_(*context.invocation.inputs, plan.description["scopes"].items().front(), context.invocation.job) {}
 
   Result run() {
+    narrate(LogLevel::Minimal, "Start of job execution");
     Result result;
     do
       result = follow({0, *context_.invocation.previous}, context_.pool);
     while (entries_.front()["repeats"].flag() && !job_.isStopped());
+    if (!result.succeeded && context_.invocation.depth == 0)
+      report(entries_[lastEntry_], "the job ends here, without success");
+    narrate(LogLevel::Minimal, "Job execution finished");
     return result;
   }
-
-  /// The entry that ended the job without success.
-  const Settings &lastEntry() const { return entries_[lastEntry_]; }
 
 private:
   struct Visit {
@@ -97,7 +98,10 @@ private:
     Library &library = *context_.invocation.library;
     Invocation invocation{variables.get(), context_.invocation.arguments, &visit.previous,      &library,
                           &job_,           context_.invocation.depth,     &context_.invocation, visit.previous};
-    Context context{context_.options, pool, context_.memory, invocation};
+    Context context{context_.options, pool, context_.memory, invocation, context_.log};
+    const std::string &title = link["title"].text();
+    if (visit.entry != 0)
+      narrate(LogLevel::Basic, "Starting entry [", title, "]");
     try {
       Unit unit{&plan_.part(visit.entry)};
       if (link["deferred"].flag() || !library.findMisfit(unit, *variables, nullptr).empty())
@@ -107,18 +111,25 @@ private:
       report(link, currentExceptionMessage());
       invocation.result.fail();
     }
+    if (visit.entry != 0)
+      narrate(LogLevel::Basic, "Finished job entry [", title, "] (result=[",
+              invocation.result.succeeded ? "true" : "false", "])");
     return std::move(invocation.result);
   }
 
-public:
-  static void report(const Settings &entry, std::string_view message) {
-    std::fputs(cat(entry["file"].text(), ":", entry["line"].integer(), ": error: entry ", quote(entry["title"].text()),
-                   ": ", message, "\n")
-                   .c_str(),
-               stderr);
+  template <class... Pieces>
+  void narrate(LogLevel level, const Pieces &...pieces) const {
+    if (context_.log.narrates(level))
+      context_.log.write(Log::Narration, level, plan_.name(), cat(pieces...));
   }
 
-private:
+  void report(const Settings &entry, std::string_view message) const {
+    const std::string &title = entry["title"].text();
+    context_.log.write(
+        Log::Diagnostic, LogLevel::Error, title,
+        cat(entry["file"].text(), ":", entry["line"].integer(), ": error: entry ", quote(title), ": ", message));
+  }
+
   const Plan &plan_;
   const std::vector<Settings> &entries_;
   const Context &context_;
@@ -129,13 +140,8 @@ private:
 } // namespace
 
 ExitCode walkJob(const Plan &plan, Context &context) {
-  Walk walk(plan, context);
-  Result &result = context.invocation.result = walk.run();
-  if (result.succeeded)
-    return Success;
-  if (context.invocation.depth == 0)
-    Walk::report(walk.lastEntry(), "the job ends here, without success");
-  return ProcessingFailed;
+  context.invocation.result = Walk(plan, context).run();
+  return context.invocation.result.succeeded ? Success : ProcessingFailed;
 }
 
 } // namespace ktrc::rt

@@ -1,7 +1,7 @@
 // The library's native functions. They take and give only primitive values and byte arrays: a date is its
 // milliseconds, and a BigDecimal its text.
 #include "runtime/base/files.h"
-#include "runtime/engine/site.h"
+#include "runtime/engine/log.h"
 #include "runtime/functions/conversions.h"
 #include "runtime/functions/ecmascript.h"
 #include "runtime/functions/encodings.h"
@@ -336,7 +336,7 @@ constexpr Native natives[] = {
     {"rowsWritten", [](C c) { c.give(c.host.rowsWritten); }},
     {"rowsRejected", [](C c) { c.give(c.host.rowsRejected); }},
     {"print", [](C c) { writeAll(STDOUT_FILENO, c.text(0), "/dev/stdout"); }},
-    {"printError", [](C c) { writeAll(STDERR_FILENO, c.text(0), "/dev/stderr"); }},
+    {"log", [](C c) { log(*c.host.site, parseLogLevel(c.text(0)), c.text(1)); }},
     {"describeFile", describeFile},
     {"appendFile", appendFile},
     {"processFile", processFile},

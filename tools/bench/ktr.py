@@ -68,3 +68,17 @@ def text_output(name: str, listed: list[Field]) -> Tags:
     return {"name": "Write", "type": "TextFileOutput", "separator": ",", "enclosure": '"', "header": "Y",
             "enclosure_fix_disabled": "N", "format": "UNIX", "encoding": "UTF-8",
             "file": {"name": "${OUT}/" + name, "extention": "csv"}, "fields": fields(listed)}
+
+
+def job(name: str, *entries: Tags, **tags: Any) -> str:
+    """Each entry follows the success of the one before."""
+    start = {"name": "Start", "type": "SPECIAL", "start": "Y"}
+    hops = [{"from": a["name"], "to": b["name"], "enabled": "Y", "evaluation": "Y",
+             "unconditional": "Y" if a is start else "N"} for a, b in zip((start, *entries), entries)]
+    root = fill(ET.Element("job"), {"name": name, "entries": {"entry": [start, *entries]}, "hops": {"hop": hops}} | tags)
+    ET.indent(root)
+    return ET.tostring(root, encoding="unicode")
+
+
+def run_entry(name: str, **tags: Any) -> Tags:
+    return {"name": name, "type": "TRANS", "filename": f"${{Internal.Entry.Current.Directory}}/{name}.ktr"} | tags

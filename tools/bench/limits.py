@@ -99,6 +99,37 @@ def checking(_: Bench, work: Path) -> None:
     show(f"`ktrc check` of 1,000 files, {megabytes:.0f} MB", f"{medians(5, check)[0]:.1f} s")
 
 
+def row_by_row(_: Bench, work: Path) -> None:
+    """The called transformation reads its row and a parameter, and gives a result row."""
+    def numbers(count: int) -> list[Tags]:
+        return [{"name": "Rows", "type": "RowGenerator", "limit": count},
+                {"name": "Number", "type": "Sequence", "valuename": "n", "use_counter": "Y", "start_at": 1,
+                 "increment_by": 1, "max_value": 10**9}]
+
+    to_result: Tags = {"name": "Give", "type": "RowsToResult"}
+    (work / "each.ktr").write_text(ktr.transformation(
+        "each", {"name": "Take", "type": "RowsFromResult"},
+        {"name": "Read N", "type": "GetVariable",
+         "fields": {"field": {"name": "m", "variable": "${N}", "type": "Integer"}}},
+        ktr.multiply("square", "n", "m"), to_result))
+    executor: Tags = {"name": "Run", "type": "TransExecutor", "filename": work / "each.ktr", "group_size": 1,
+                      "parameters": {"variablemapping": {"variable": "N", "field": "n"}}}
+    entry = ktr.run_entry("each", exec_per_row="Y", parameters={"parameter": {"name": "N", "stream_name": "n"}})
+
+    def measure(file: str, count: int) -> tuple[float, float]:
+        (work / "list.ktr").write_text(ktr.transformation("list", *numbers(count), to_result))
+        (work / "job.kjb").write_text(ktr.job("job", ktr.run_entry("list"), entry))
+        (work / "executor.ktr").write_text(ktr.transformation("executor", *numbers(count), executor))
+        seconds([KTRC, "build", work / file, "-o", work / "built"])
+        taken, = medians(3, lambda: seconds(["/usr/bin/time", "-f%M", f"-o{work}/peak", work / "built"]))
+        return taken / count * 1e6, int((work / "peak").read_text()) / 1024
+
+    for file, what in [("job.kjb", "A job entry"), ("executor.ktr", "An executor")]:
+        (few, few_peak), (many, many_peak) = measure(file, 10_000), measure(file, 100_000)
+        show(f"{what} that runs a transformation for each of 100,000 rows",
+             f"{many:.1f} µs a run, {many_peak:.0f} MiB; for 10,000 rows, {few:.1f} µs and {few_peak:.0f} MiB")
+
+
 def repeat(source: Path, target: Path, times: int, head_lines: int, tail: bytes = b"") -> None:
     *head, body = source.read_bytes().removesuffix(tail).split(b"\n", head_lines)
     with target.open("wb") as out:
@@ -181,7 +212,8 @@ def spilling(bench: Bench, work: Path) -> None:
 
 
 def main() -> None:
-    parts = {"start-up": start_up, "checking": checking, "streaming": streaming, "spilling": spilling}
+    parts = {"start-up": start_up, "checking": checking, "row-by-row": row_by_row, "streaming": streaming,
+             "spilling": spilling}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help="by default all: " + ", ".join(parts))
     parser.add_argument("--folder", type=Path, required=True, help="for the data and the executables")

@@ -1,10 +1,13 @@
-add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp guest_request.cpp installation.cpp measure.cpp)
+add_library(ktrc_driver_common STATIC cache.cpp command_line.cpp guest_request.cpp installation.cpp measure.cpp pan.cpp)
 target_link_libraries(ktrc_driver_common PUBLIC ktrc_runtime)
 
 # `ktrc` itself is small and static, so that a cached run loads neither LLVM nor Xerces.
 add_executable(ktrc launcher.cpp bench.cpp bench_report.cpp)
 target_link_libraries(ktrc PRIVATE ktrc_driver_common -static-libstdc++ -static-libgcc)
-target_compile_definitions(ktrc PRIVATE KTRC_VERSION="${PROJECT_VERSION}")
+foreach(name pan pan.sh kitchen kitchen.sh)
+  add_custom_command(TARGET ktrc POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ktrc $<TARGET_FILE_DIR:ktrc>/${name})
+endforeach()
 add_dependencies(ktrc ktrc-compiler)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp inspect/*.cpp)

@@ -47,18 +47,18 @@ Settings summarise(const std::vector<Measurement> &runs) {
           {"bytes_written", runs.back().bytesWritten}};
 }
 
-/// Adds up the `count` sinks of each step and its copies.
+/// Adds up the copies of each step.
 Settings rowsOfSteps(const Settings &profile) {
   std::vector<Settings> steps;
   for (const Settings &node : profile.items()) {
-    const std::string &role = node["role"].text();
-    if (node["operator"].text() != "count")
+    const std::string &name = node["step"].text();
+    if (name.empty())
       continue;
-    const std::string &name = node["steps"].items().front().text();
     auto step = std::ranges::find_if(steps, [&](const Settings &known) { return known["step"].text() == name; });
     if (step == steps.end())
       step = steps.insert(step, Settings{{"step", name}});
-    step->set(role, (*step)[role].integer() + node["rows"].integer());
+    for (std::string_view counter : {"read", "written", "rejected"})
+      step->set(counter, (*step)[counter].integer() + node[counter].integer());
   }
   Settings list;
   for (const Settings &step : steps)
@@ -84,7 +84,7 @@ int bench(rt::Arguments &arguments) {
   BenchOptions options;
   const CommandLine command(arguments, [&] { return options.takeFrom(arguments); });
   const ScratchFolder folder;
-  const std::string plain = folder.path() + "/plain", counting = folder.path() + "/counting";
+  const std::string plain = folder.path() + "/plain";
   const auto withOptions = [&](std::vector<std::string> words) {
     words.insert(words.end(), command.runArguments.begin(), command.runArguments.end());
     return words;
@@ -97,10 +97,6 @@ int bench(rt::Arguments &arguments) {
     const ScratchFolder outputs;
     words.insert(words.end(), {"--scratch", outputs.path()});
     return measure(withOptions(std::move(words)), "the transformation");
-  };
-  const auto profile = [&](const std::string &executable) {
-    run({executable, "--profile", executable + ".profile"});
-    return Settings::parse(rt::readFile(executable + ".profile"));
   };
 
   const Measurement compiling = options.allowChanges ? build(plain, {}) : build(plain, {"--refuse-changes"});
@@ -117,13 +113,13 @@ int bench(rt::Arguments &arguments) {
       theirs.push_back(measure({"/bin/sh", "-c", options.against}, "the other command"));
     }
   }
-  // Counting rows holds back some optimisations, so it has an executable of its own, which is not timed.
-  build(counting, {"--count-rows"});
+  run({plain, "--profile", plain + ".profile"});
+  const Settings profile = Settings::parse(rt::readFile(plain + ".profile"));
   Settings report{{"file", command.file},
                   {"compile_ns", nanoseconds(compiling.seconds)},
                   {"ktrc", summarise(ours)},
-                  {"steps", rowsOfSteps(profile(counting))},
-                  {"time", timeOfNodes(profile(plain))}};
+                  {"steps", rowsOfSteps(profile)},
+                  {"time", timeOfNodes(profile)}};
   if (!theirs.empty())
     report.set("against", summarise(theirs).set("command", options.against));
   std::fputs((options.json ? report.json() + "\n" : describeBench(report)).c_str(), stdout);

@@ -1,5 +1,7 @@
 #include "tools/driver/command_line.h"
 
+#include "tools/driver/installation.h"
+
 #include <cstdio>
 
 namespace ktrc::driver {
@@ -25,12 +27,12 @@ CommandLine::CommandLine(rt::Arguments &arguments, const std::function<bool()> &
           runArguments.push_back(before.take(""));
       else if (takeCompilerOption(arguments, *this) || (takeOwn && takeOwn()))
         continue;
-      else if (form == WithFile && file.empty() && (arguments.peek() == "-" || !arguments.peek().starts_with('-')))
+      else if (form != WithoutFile && file.empty() && (arguments.peek() == "-" || !arguments.peek().starts_with('-')))
         file = arguments.take("");
-      else
+      else if (form != WithFileAndArguments || !options.takePositional(arguments))
         throw rt::Error("unexpected argument ", rt::quote(arguments.peek()));
     }
-    if (form == WithFile && file.empty())
+    if (form != WithoutFile && file.empty())
       throw rt::Error("missing the file");
   } catch (const rt::Error &error) {
     throw UsageError(error.what());
@@ -43,6 +45,13 @@ std::vector<std::string> CommandLine::tappedSteps() const {
   for (const auto &[step, path] : options.taps)
     steps.push_back(step);
   return steps;
+}
+
+void CommandLine::runAs(const std::string &executable) const {
+  std::vector<std::string> words = runArguments;
+  words.emplace_back("--");
+  words.insert(words.end(), options.arguments.begin(), options.arguments.end());
+  become(executable, words);
 }
 
 bool asksForHelp(rt::Arguments arguments) {

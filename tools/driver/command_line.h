@@ -13,11 +13,13 @@ struct UsageError : rt::Error {
 
 /// What follows a command that takes one file.
 struct CommandLine {
-  enum Form : uint8_t { WithFile, WithoutFile };
+  enum Form : uint8_t { WithFile, WithoutFile, WithFileAndArguments };
   /// `takeOwn` takes the next argument if it is an option of this command.
   explicit CommandLine(rt::Arguments &arguments, const std::function<bool()> &takeOwn = {}, Form form = WithFile);
 
   std::vector<std::string> tappedSteps() const;
+  /// Replaces this process with the executable, which gets the run's options and the positional arguments.
+  [[noreturn]] void runAs(const std::string &executable) const;
 
   std::string file;
   rt::RunOptions options;

@@ -4,11 +4,18 @@
 #include "ir/parser.h"
 #include "ir/passes/passes.h"
 #include "ir/printer.h"
+#include "runtime/engine/log.h"
 #include "tools/driver/installation.h"
 
 #include <cstdio>
 
 namespace ktrc::driver {
+
+void logCompilerErrors(const rt::RunOptions &options, std::string_view messages) {
+  rt::Log log(options);
+  log.leaveConsole();
+  log.write(rt::Log::Diagnostic, rt::LogLevel::Error, "ktrc", messages);
+}
 
 Compiled finish(frontend::Compilation &compilation, const std::vector<std::string> &passes) {
   std::string messages;
@@ -17,7 +24,7 @@ Compiled finish(frontend::Compilation &compilation, const std::vector<std::strin
   std::fputs(messages.c_str(), stderr);
   for (const ir::Diagnostic &diagnostic : compilation.diagnostics)
     if (diagnostic.severity == ir::Diagnostic::Error)
-      throw CompileFailed{diagnostic.code};
+      throw CompileFailed{diagnostic.code, messages};
   ir::runPasses(compilation.module, passes);
   return {std::move(compilation.module),        std::move(compilation.files),
           std::move(compilation.boundNames),    messages,

@@ -9,7 +9,11 @@ namespace ktrc::driver {
 /// Thrown once the diagnostics have been printed.
 struct CompileFailed {
   rt::ExitCode code;
+  std::string messages;
 };
+
+/// Adds what standard error has been told to the run's `-logfile`, if it has one.
+void logCompilerErrors(const rt::RunOptions &options, std::string_view messages);
 
 struct Compiled {
   ir::Module module;

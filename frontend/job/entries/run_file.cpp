@@ -4,11 +4,23 @@
 
 namespace ktrc::frontend {
 
+static Settings logFile(const Step &entry) {
+  if (!entry["set_logfile"].flag())
+    return {};
+  if (entry["logfile"].text().empty())
+    entry["logfile"].fail("a log file is asked for, but has no name");
+  return {{"file", entry["logfile"].text()},
+          {"extension", entry["logext"].text()},
+          {"adds_date", entry["add_date"].flag()},
+          {"adds_time", entry["add_time"].flag()},
+          {"appends", entry["set_append_logfile"].flag()},
+          {"creates_folder", entry["create_parent_folder"].flag()},
+          {"level", entry["loglevel"].text()}};
+}
+
 static Settings commonSettings(Step &entry, std::string_view nameTag, std::string_view extension) {
   if (!entry["slave_server_name"].text().empty() || entry["cluster"].flag())
     entry.notSupported(entry[entry["cluster"].flag() ? "cluster" : "slave_server_name"], "running on another server");
-  if (entry["set_logfile"].flag())
-    entry.notSupported(entry["set_logfile"], "a log file of an entry's own");
   Settings parameters;
   for (Xml parameter : entry["parameters"].all("parameter"))
     if (!parameter["name"].text().empty())
@@ -19,6 +31,7 @@ static Settings commonSettings(Step &entry, std::string_view nameTag, std::strin
           {"parameters", parameters},
           {"inherits", entry["parameters"]["pass_all_parameters"].flag(true)},
           {"per_row", entry["exec_per_row"].flag()},
+          {"log", logFile(entry)},
           {"arguments", readArguments(entry)},
           {"row_arguments", entry["arg_from_previous"].flag()}};
 }

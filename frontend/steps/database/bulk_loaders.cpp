@@ -79,9 +79,9 @@ void load(Step &step, Protocol protocol, decltype(&postgresValue) valueFor, Sett
   insert.input(rows, values).output();
   insert.result("refusal", Type::String);
   insert.result("key", Type::Integer);
-  rows = insert.carry(0, rows);
+  const Rows stored = insert.carry(0, rows);
   insert.finish();
-  step.output(rows);
+  step.output(needsRowsBack(step) ? stored : rows);
 }
 
 void lowerPostgresLoader(Step &step) {

@@ -65,8 +65,7 @@ ExprPtr required(const ExprPtr &value, std::string_view role, const Column &fiel
 
 bool needsRowsBack(const Step &step) {
   const Compilation &compilation = step.lowering().compilation;
-  return !step.targets().empty() || step.hasErrorHop() || std::ranges::count(compilation.taps, step.name()) ||
-         compilation.countsRows;
+  return !step.targets().empty() || step.hasErrorHop() || std::ranges::count(compilation.taps, step.name());
 }
 
 Sql Lookup::sql() const {

@@ -155,8 +155,10 @@ static void lowerTableOutput(Step &step) {
                {"holds", holds}});
   (holds ? insert.storedInput(rows, arguments) : insert.input(rows, arguments)).output();
   const ExprPtr reason = insert.result("refusal", Type::String), key = insert.result("key", Type::Integer);
-  rows = insert.carry(0, rows);
+  const Rows given = std::exchange(rows, insert.carry(0, rows));
   insert.finish();
+  if (!needsRowsBack(step))
+    return step.output(given);
   rows = withoutRefused(step, rows, reason, "TOP001");
   if (returnsKeys)
     rows.append({step.bind(step["return_field"].text()), Type::Integer, defaultFormat(step, Type::Integer), key});

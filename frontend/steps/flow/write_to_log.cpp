@@ -18,17 +18,16 @@ static std::vector<ExprPtr> entryFor(Step &step, const Rows &rows, const ExprPtr
 
 static void lowerWriteToLog(Step &step) {
   const Rows rows = step.input();
-  Rows logged = rows;
+  constexpr std::string_view prefix = "log_level_";
+  const std::string &given = step["loglevel"].text();
+  const Settings level{{"level", given.starts_with(prefix) ? given.substr(prefix.size()) : "basic"}};
+  Rows logged = step.filter(rows, step.once("is_logged", ir::call("log_shows", {ir::options(level)})));
   const ExprPtr before = step.number(logged);
   std::vector<ExprPtr> entry = entryFor(step, logged, before);
   if (step["limitRows"].flag())
     logged =
         step.filter(logged, isBelow(before, ir::integer(std::max<int64_t>(step["limitRowsNumber"].integer(5), 1))));
-  // What Pan shows at its default level.
-  const std::string level = step["loglevel"].textOr("log_level_basic");
-  if (const bool isError = level == "log_level_error";
-      isError || level == "log_level_minimal" || level == "log_level_basic")
-    Call(step, "log", {{"errors", isError}}).renderedInput(logged, std::move(entry)).finish();
+  Call(step, "log", level).renderedInput(logged, std::move(entry)).finish();
   step.output(rows);
 }
 

@@ -85,6 +85,8 @@ static void lowerExecutor(Step &step) {
       {"inherits", step["parameters"]["inherit_all_vars"].flag()},
       {"group_size", step["group_size"].text()},
       {"group_time", step["group_time"].text()},
+      {"keeps_log",
+       !step["execution_result_target_step"].text().empty() && !step["execution_log_text_field"].text().empty()},
       {"columns", shapeOf(rows.columns)}};
   if (!step["result_rows_target_step"].text().empty()) {
     const Settings actual = isJob ? Settings() : resultColumnsOfCallee(step, settings).value_or(Settings());

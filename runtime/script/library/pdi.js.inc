@@ -132,12 +132,12 @@ pdi('setVariable', 3, 3, 0, null, function(name, value, scope) {
 });
 
 function log(level, message) {
-  var line = step.step + '.' + step.copy + ' - ' + message + '\n';
-  if (level === 'e') native.printError(line);
-  else if (level === 'b' || level === 'm') native.print(line);
+  var name = {e: 'Error', m: 'Minimal', b: 'Basic', l: 'Detailed', d: 'Debug', r: 'Rowlevel'}[level];
+  if (name) native.log(name, String(message));
 }
 pdi('writeToLog', 1, 2, 2, undefined, function(level, message) {
   if (arguments.length === 2) log(String(level).toLowerCase(), message);
+  else log('d', level);
 });
 function printed(values) { return Array.prototype.map.call(values, String).join(''); }
 pdi('print', 0, ANY, 0, null, function() { native.print(printed(arguments)); });

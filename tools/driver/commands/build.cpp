@@ -14,10 +14,10 @@ static int build(rt::Arguments &arguments) {
   const std::map<std::string, codegen::Listing> listings = {
       {"plan", codegen::Listing::Plan}, {"llvm", codegen::Listing::Llvm}, {"asm", codegen::Listing::Assembly}};
   std::optional<std::string> output, form;
-  bool countsRows = false, refusesChanges = false;
+  bool refusesChanges = false;
   const CommandLine command(arguments, [&] {
     return takeOption(arguments, "-o", output) || takeOption(arguments, "--emit", form) ||
-           takeFlag(arguments, "--count-rows", countsRows) || takeFlag(arguments, "--refuse-changes", refusesChanges);
+           takeFlag(arguments, "--refuse-changes", refusesChanges);
   });
   if (form && form != "ir" && !listings.contains(*form))
     throw UsageError("--emit takes ir, plan, llvm or asm, not ", rt::quote(*form));
@@ -26,7 +26,7 @@ static int build(rt::Arguments &arguments) {
   if (const std::string name = rt::baseName(command.file); !form && !output)
     output = name.substr(0, name.rfind('.'));
 
-  const Compiled compiled = compile(command, ir::defaultPasses(), countsRows);
+  const Compiled compiled = compile(command, ir::defaultPasses(), form != "ir");
   if (refusesChanges && !compiled.changingSteps.empty())
     throw rt::Error("step ", rt::quote(compiled.changingSteps.front()),
                     " changes a database, a service or other files; ktrc bench repeats that only with --allow-changes");

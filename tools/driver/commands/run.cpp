@@ -11,13 +11,18 @@
 namespace ktrc::driver {
 
 static int run(rt::Arguments &arguments) {
-  const CommandLine command(arguments);
+  const CommandLine command(arguments, {}, CommandLine::WithFileAndArguments);
   frontend::Compilation compilation(command.options.inputs, command.tappedSteps());
   compilation.callees = frontend::Compilation::Check;
-  const Compiled compiled = compile(compilation, command.file, ir::defaultPasses());
-  const bool isHost = frontend::runsFiles(compiled.module) && !command.file.ends_with(".ir");
-  become(keep(Cache(command), compiled, isHost ? codegen::Product::Host : codegen::Product::Whole),
-         command.runArguments);
+  compilation.countsRows = true;
+  try {
+    const Compiled compiled = compile(compilation, command.file, ir::defaultPasses());
+    const bool isHost = frontend::runsFiles(compiled.module) && !command.file.ends_with(".ir");
+    command.runAs(keep(Cache(command), compiled, isHost ? codegen::Product::Host : codegen::Product::Whole));
+  } catch (const CompileFailed &failure) {
+    logCompilerErrors(command.options, failure.messages);
+    throw;
+  }
 }
 
 /// The passwords that the callers' files have handed over. Another one must not take the name of one of these.
@@ -38,6 +43,7 @@ static int guest(rt::Arguments &) {
   const GuestRequest request;
   frontend::Compilation compilation(request.inputs, {});
   compilation.callees = frontend::Compilation::Check;
+  compilation.countsRows = true;
   compilation.secrets = secretsOfCallers(request.inputs);
   compilation.resultColumns = request.settings["rows"];
   compilation.lowerCall(request.settings["call"]);
@@ -58,7 +64,7 @@ static int guest(rt::Arguments &) {
 }
 
 [[maybe_unused]] static const bool registered =
-    registerCommand({"run", run, "FILE [--tap STEP OUT.jsonl]... [--threads N] [--memory SIZE]",
+    registerCommand({"run", run, "FILE [--tap STEP OUT.jsonl]... [--threads N] [--memory SIZE] [-level=LEVEL] [ARGUMENT]...",
                      "compile, unless the cache has the executable, and run",
                      "ktrc run orders.ktr -param:DAY=2024-05-01\n"
                      "ktrc run orders.ktr --map-path 'C:\\etl=/srv/etl'"}) &&
