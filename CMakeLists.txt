@@ -1,12 +1,16 @@
-cmake_minimum_required(VERSION 3.25)
-# The runtime's bitcode must come from the Clang that matches the LLVM linked into the compiler.
-set(CMAKE_C_COMPILER clang-19 CACHE STRING "")
-set(CMAKE_CXX_COMPILER clang++-19 CACHE STRING "")
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS runtime/base/version.h version REGEX " version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(ktrc VERSION ${version} LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "ktrc needs GCC 16, not ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -14,14 +18,28 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # What the compiler needs beside itself: the runtime archive and its bitcode.
 set(KTRC_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/ktrc)
 
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(XercesC REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
-# Clang 19 calls libstdc++ 12's own std::stable_sort deprecated.
-add_compile_options(-O1 -march=x86-64-v2 -ffp-contract=off
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missing-field-initializers;-Wno-deprecated-declarations>")
-add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
+set(target_flags -march=x86-64-v2 -ffp-contract=off -fno-math-errno)
+add_compile_options(-O1 ${target_flags} -Wall -Wextra -Wno-missing-field-initializers -Wno-attributes=clang::
+  # Abseil includes <ciso646>, and short texts are read a vector at a time.
+  -Wno-cpp -Wno-stringop-overread
+  # GCC guesses these after inlining, and in std::optional and std::string it guesses wrong.
+  -Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-array-bounds -Wno-free-nonheap-object)
+add_link_options(-B${LLVM_TOOLS_BINARY_DIR} LINKER:--gc-sections,--as-needed)
+set(CMAKE_LINKER_TYPE LLD)
+set(KTRC_STANDARD_HEADERS ${PROJECT_SOURCE_DIR}/tools/standard_headers.h)
+
+# What is inlined into generated code, from the runtime or from a plugin, must be the bitcode of the LLVM that ktrc
+# links. Clang makes it from the same source and the same C++ library as GCC.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=crtbegin.o
+  OUTPUT_VARIABLE gcc_file OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+file(REAL_PATH ${gcc_file} gcc_file)
+cmake_path(GET gcc_file PARENT_PATH gcc_folder)
+set(KTRC_CLANG_FLAGS -std=c++${CMAKE_CXX_STANDARD} ${target_flags} -fPIC --gcc-install-dir=${gcc_folder}
+  -resource-dir=${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 
 add_subdirectory(tools/scan)
 add_subdirectory(runtime)

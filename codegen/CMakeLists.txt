@@ -27,5 +27,6 @@ link_files(SHARED_CXX libstdc++.so libgcc_s.so.1)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ktrc_codegen STATIC ${sources})
+target_precompile_headers(ktrc_codegen PRIVATE ${KTRC_STANDARD_HEADERS})
 target_include_directories(ktrc_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(ktrc_codegen PUBLIC ktrc_ir PRIVATE ${LLD_ELF} ${LLD_COMMON} LLVM ZLIB::ZLIB zstd)

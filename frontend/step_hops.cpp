@@ -50,7 +50,7 @@ void Step::deal(const Rows &rows, const std::vector<size_t> &targets, bool distr
     const Partitioning &partitioning = lowering_.partitioning(target);
     const bool isAlike = partitioning.hasSchemaOf(lowering_.partitioning(index_));
     if (partitioning && !isAlike) {
-      for (int copy = 0; Rows & share : partitioning.split(*this, sent))
+      for (int copy = 0; Rows &share : partitioning.split(*this, sent))
         lowering_.inbox(index_, target, copy++).push_back(std::move(share));
       continue;
     }

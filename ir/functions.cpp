@@ -17,7 +17,14 @@ extern "C" {
 }
 
 // The same rows are now read again, with other meanings.
-#pragma clang diagnostic ignored "-Wmacro-redefined"
+#undef FOLD
+#undef NO_FOLD
+#undef VALUE
+#undef OPTIONAL
+#undef PLAN
+#undef OBJECT
+#undef STATE
+#undef FUNCTION
 #define FOLD(thunk) thunk
 #define NO_FOLD() nullptr
 #define VALUE(type) {Parameter::Value, Type::type},
@@ -31,6 +38,7 @@ extern "C" {
 
 const Function *findFunction(std::string_view name) {
   using enum Function::Trait;
+#undef FUNCTION
 #define FUNCTION(name, result, traits, fold, ...) {#name, Type::result, traits, fold, name##_parameters},
   static constexpr Function table[] = {
 #include "all_signatures.inc"

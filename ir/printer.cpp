@@ -209,7 +209,9 @@ private:
 
   std::string heading(const Op &op) const {
     if (op.kind == Op::Call)
-      return cat(op.inputs.empty() == op.outputs.empty() ? "call " : op.inputs.empty() ? "source " : "sink ",
+      return cat(op.inputs.empty() == op.outputs.empty() ? "call "
+                 : op.inputs.empty()                     ? "source "
+                                                         : "sink ",
                  op.blocks ? "blocking " : "", op.name,
                  op.settings.items().empty() ? "" : " " + op.settings.print(depth_ + 4));
     return cat(opKeywords[op.kind], op.kind >= Op::Enter ? cat(" ", op.port) : "");

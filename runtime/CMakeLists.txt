@@ -15,15 +15,25 @@ set(KTRC_RUNTIME_LIBRARIES ${KTRC_RUNTIME_LIBRARIES} PARENT_SCOPE)
 include_directories(SYSTEM /usr/include/libxml2)
 add_compile_options(-O2 -ffunction-sections -fdata-sections)
 
+set(clang ${LLVM_TOOLS_BINARY_DIR}/clang++ --no-default-config ${KTRC_CLANG_FLAGS})
+set(clang_headers ${CMAKE_CURRENT_BINARY_DIR}/standard_headers.pch)
+add_custom_command(OUTPUT ${clang_headers} DEPENDS ${KTRC_STANDARD_HEADERS}
+  COMMAND ${clang} -fpch-instantiate-templates -xc++-header ${KTRC_STANDARD_HEADERS} -o ${clang_headers})
+
+# For test/lint.
+list(JOIN KTRC_CLANG_FLAGS " " flags)
+file(CONFIGURE OUTPUT clang_flags.txt CONTENT "${flags} -include-pch ${clang_headers}")
+
 # Each header of scalar functions yields thunks with one calling convention, and rows of the compiler's table.
 file(GLOB function_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} functions/*.h)
 foreach(header IN LISTS function_headers)
   cmake_path(GET header STEM stem)
   set(base ${CMAKE_CURRENT_BINARY_DIR}/generated/${stem})
   add_custom_command(OUTPUT ${base}.cpp ${base}.inc
-    COMMAND ktrc-scan ${header} ${base}.cpp ${base}.inc -I. -resource-dir=${LLVM_LIBRARY_DIR}/clang/19
-    DEPENDS ktrc-scan ${PROJECT_SOURCE_DIR}/${header} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    COMMAND ktrc-scan ${header} ${base}.cpp ${base}.inc -I. ${KTRC_CLANG_FLAGS} -include-pch ${clang_headers}
+    DEPENDS ktrc-scan ${clang_headers} ${PROJECT_SOURCE_DIR}/${header} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   list(APPEND thunks ${base}.cpp)
+  string(APPEND thunk_includes "#include \"${stem}.cpp\"\n")
   string(APPEND signature_includes "#include \"${stem}.inc\"\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/all_signatures.inc CONTENT "${signature_includes}")
@@ -33,14 +43,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "kernel_helpers.cpp$")
 add_library(ktrc_runtime STATIC ${sources} ${thunks})
 add_dependencies(ktrc_runtime ktrc_scanned)
+target_precompile_headers(ktrc_runtime PRIVATE ${KTRC_STANDARD_HEADERS})
 target_link_libraries(ktrc_runtime PUBLIC ${KTRC_RUNTIME_LIBRARIES})
 set_target_properties(ktrc_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${KTRC_LIBRARY_DIR})
 
-add_library(ktrc_bitcode_parts OBJECT engine/kernel_helpers.cpp ${thunks})
-add_dependencies(ktrc_bitcode_parts ktrc_scanned)
-target_compile_options(ktrc_bitcode_parts PRIVATE -emit-llvm -g0 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
-target_compile_definitions(ktrc_bitcode_parts PRIVATE KTRC_BITCODE)
+file(CONFIGURE OUTPUT generated/all_helpers.cpp CONTENT "#include \"runtime/engine/kernel_helpers.cpp\"\n${thunk_includes}")
 add_custom_command(OUTPUT ${KTRC_LIBRARY_DIR}/helpers.bc
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link $<TARGET_OBJECTS:ktrc_bitcode_parts> -o ${KTRC_LIBRARY_DIR}/helpers.bc
-  DEPENDS ktrc_bitcode_parts $<TARGET_OBJECTS:ktrc_bitcode_parts> COMMAND_EXPAND_LISTS)
+  COMMAND ${clang} -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -DKTRC_BITCODE -I${PROJECT_SOURCE_DIR}
+    -MD -MF helpers.d -emit-llvm -c generated/all_helpers.cpp -o ${KTRC_LIBRARY_DIR}/helpers.bc
+  DEPENDS ktrc_scanned ${thunks} DEPFILE helpers.d)
 add_custom_target(ktrc_bitcode ALL DEPENDS ${KTRC_LIBRARY_DIR}/helpers.bc)

@@ -72,7 +72,8 @@ static void addTo(std::vector<Rule> &rules, std::string_view given) {
   const size_t equals = given.find('=');
   std::string from(given.substr(0, equals));
   std::ranges::replace(from, '\\', '/');
-  if (equals == given.npos || given.find('\n') != given.npos || equals + 1 == given.size() || !(from.starts_with('/') || findDrive(from)))
+  if (equals == given.npos || given.find('\n') != given.npos || equals + 1 == given.size() ||
+      !(from.starts_with('/') || findDrive(from)))
     throw Error("--map-path needs an absolute folder and its place here, such as 'C:\\etl=/srv/etl', not ",
                 quote(given));
   const std::string to = comparable(given.substr(equals + 1));
@@ -80,7 +81,7 @@ static void addTo(std::vector<Rule> &rules, std::string_view given) {
                   from.starts_with("//") || findDrive(from)};
   std::erase_if(rules, [&](const Rule &other) { return other.from == rule.from; });
   rules.insert(std::ranges::find_if(rules, [&](const Rule &other) { return other.from.size() < rule.from.size(); }),
-                 rule);
+               rule);
   // A path passes through localPath more than once on its way to a reader.
   for (const Rule &first : rules)
     for (const Rule &second : rules)

@@ -95,7 +95,7 @@ static void flatten(const Structure &found, int32_t from, int32_t *__restrict st
   starts[0] = from;
   int32_t *next = starts + 1;
   for (size_t left = found.chunks; left > 0; --left)
-#pragma unroll
+#pragma GCC unroll 8
     for (size_t part = 0; part < 8; ++part) {
       const size_t byte = *bits++;
       for (size_t i = 0; i < 8; i += hn::MaxLanes(offsets))

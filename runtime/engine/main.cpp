@@ -69,7 +69,8 @@ static void listParameters(const Settings &definitions, const Inputs &inputs) {
 /// Takes an option by which Pan finds its file. The executable is that file, so another name is refused.
 static bool takeLocation(Arguments &arguments, const Plan &plan, const Settings &definitions) {
   const std::string &file =
-      definitions[plan.isJob() ? "Internal.Job.Filename.Name" : "Internal.Transformation.Filename.Name"]["value"].text();
+      definitions[plan.isJob() ? "Internal.Job.Filename.Name" : "Internal.Transformation.Filename.Name"]["value"]
+          .text();
   for (std::string_view option : {"file", "trans", "job"})
     if (const std::optional<std::string> given = arguments.takePanOption(option)) {
       const std::string name = given->substr(given->find_last_of("/\\") + 1);

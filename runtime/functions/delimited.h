@@ -10,7 +10,9 @@ namespace ktrc::rt {
 [[gnu::always_inline]] inline auto mayNeedEnclosure(Text separator, Text enclosure, bool forLineEnds) {
   const char quote = enclosure[0], comma = separator.empty() ? quote : separator[0];
   const char lineFeed = forLineEnds ? '\n' : quote, carriageReturn = forLineEnds ? '\r' : quote;
-  return [=](Bytes16 bytes) { return bytes == quote | bytes == comma | bytes == lineFeed | bytes == carriageReturn; };
+  return [=](Bytes16 bytes) {
+    return (bytes == quote) | (bytes == comma) | (bytes == lineFeed) | (bytes == carriageReturn);
+  };
 }
 
 void appendCell(TextBuilder &out, Text text, Text separator, Text enclosure, bool forLineEnds);

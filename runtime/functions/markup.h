@@ -8,10 +8,10 @@
 namespace ktrc::rt {
 
 inline constexpr auto mayBeXmlMarkup = [](Bytes16 bytes) {
-  return bytes < ' ' | bytes == '<' | bytes == '>' | bytes == '&' | bytes == '"' | bytes == 0x7F;
+  return (bytes < ' ') | (bytes == '<') | (bytes == '>') | (bytes == '&') | (bytes == '"') | (bytes == 0x7F);
 };
 inline constexpr auto mayBeJsonMarkup = [](Bytes16 bytes) {
-  return bytes < ' ' | bytes == '"' | bytes == '\\' | bytes == '/' | bytes == 0x7F;
+  return (bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == '/') | (bytes == 0x7F);
 };
 
 /// Escapes as Java's serializer of DOM trees does. Settings: the document's `encoding`.

@@ -39,7 +39,7 @@ KTRC_FUNCTION Checked<int64_t> roundingMode(Frame &frame, int64_t number);
 
 KTRC_FUNCTION inline double ceilingNumber(double value) { return __builtin_ceil(value); }
 KTRC_FUNCTION inline double floorNumber(double value) { return __builtin_floor(value); }
-KTRC_FUNCTION inline double squareRoot(double value) { return __builtin_elementwise_sqrt(value); }
+KTRC_FUNCTION inline double squareRoot(double value) { return __builtin_sqrt(value); }
 
 } // namespace fn
 } // namespace ktrc::rt

@@ -6,7 +6,7 @@ namespace ktrc::rt {
 
 Status fn::substituteVariables(Frame &frame, TextBuilder &out, Text text, const StepVariables &variables) try {
   if (mentionsVariable(text))
-    out.append(variables.site.variables().expand(text));
+    out.append(variables.variables.expand(text));
   else
     out.append(text);
   return {};

@@ -1,15 +1,9 @@
 // Text that is made from a pattern in a field.
 #pragma once
 
-#include "runtime/value/function.h"
+#include "runtime/functions/file_system.h"
 
 namespace ktrc::rt {
-
-/// The variables of a step. It has no settings.
-struct StepVariables {
-  StepVariables(const Settings &, const Site &site) : site(site) {}
-  const Site &site;
-};
 
 namespace fn {
 

@@ -190,7 +190,7 @@ private:
       const bool hasMore = bytes.read(*input_, count);
       cut = findCut(bytes.text().substr(opening.size()));
       if (!hasMore && !cut.endsArray)
-        throw locate(*thread.file, Malformed("the file ends inside an array"));
+        throw located(*thread.file, Malformed("the file ends inside an array"));
     }
     const size_t end = opening.size() + cut.offset;
     unread_ = bytes.text().substr(end);
@@ -204,7 +204,7 @@ private:
   }
 
   /// A part does not know its place, so the file is searched from its start.
-  static Error locate(const File &file, const Malformed &error) {
+  static Error located(const File &file, const Malformed &error) {
     if (!file.canBeReadAgain)
       return error;
     InputFile input(file.path);
@@ -215,7 +215,7 @@ private:
     try {
       return thread.parser.parse(text, isPadded);
     } catch (const Malformed &error) {
-      throw locate(*thread.file, error);
+      throw located(*thread.file, error);
     }
   }
 

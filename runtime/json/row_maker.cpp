@@ -129,7 +129,7 @@ void RowMaker::addDocument(Element root) {
     return finish(tallies_);
   }
   size_t rows = 0;
-  for (size_t index = 0; Field & field : fields_) {
+  for (size_t index = 0; Field &field : fields_) {
     field.selected.clear();
     select(field.path, root, leafToNull_, field.selected);
     rows = std::max(rows, tallies_[index++].values = field.selected.size());

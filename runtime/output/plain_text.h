@@ -33,7 +33,7 @@ size_t appendPlainPart(TextBuilder &out, Text text, IsSpecial isSpecial) {
     else
       std::memcpy(&bytes, &text[done], text.size() - done);
     std::memcpy(to + done, &bytes, sizeof bytes);
-    flags = __builtin_ia32_pmovmskb128(isSpecial(bytes));
+    flags = ShortText::topBits(isSpecial(bytes));
   }
   done = std::min(done, text.size());
   out.advanceTo(to + done);

@@ -71,7 +71,7 @@ void ClassSearch::replaceAll(TextBuilder &out, Text subject, Text replacement) c
     bool inRun = false;
     for (const char byte : subject) {
       const bool isMember = hasByte[static_cast<uint8_t>(byte)];
-      *place = __builtin_unpredictable(isMember) ? substitute : byte;
+      *place = __builtin_expect_with_probability(isMember, true, 0.5) ? substitute : byte;
       place += !(isMember & (inRun | isContinuationByte(byte)));
       inRun = isMember & joinsNeighbours;
     }

@@ -10,10 +10,6 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// The tuning of x86-64-v2 would split every unaligned load and store of 32 bytes in two.
-#undef HWY_BEFORE_NAMESPACE
-#define HWY_BEFORE_NAMESPACE() HWY_PUSH_ATTRIBUTES(HWY_TARGET_STR ",tune=x86-64-v3") static_assert(true)
-
 #if defined(KTRC_SIMD_THIS_TARGET) == defined(HWY_TARGET_TOGGLE)
 #ifdef KTRC_SIMD_THIS_TARGET
 #undef KTRC_SIMD_THIS_TARGET

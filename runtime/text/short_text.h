@@ -12,6 +12,8 @@ public:
 
   using Bytes = char __attribute__((vector_size(capacity / 2)));
 
+  static uint32_t topBits(auto bytes) { return __builtin_ia32_pmovmskb128(Bytes(bytes)); }
+
   /// Loads the text, unless it is long or at the end of a page.
   bool load(Text text) {
     if (text.size() > capacity || !canOverread<capacity>(text.data())) [[unlikely]]
@@ -27,8 +29,8 @@ public:
   /// The top bits of what `test` gives for the text's bytes.
   template <class Test>
   uint32_t select(Test test) const {
-    const uint32_t low = __builtin_ia32_pmovmskb128(test(halves_[0]));
-    const uint32_t high = __builtin_ia32_pmovmskb128(test(halves_[1]));
+    const uint32_t low = topBits(test(halves_[0]));
+    const uint32_t high = topBits(test(halves_[1]));
     return (low | high << 16) & ((uint64_t{1} << size_) - 1);
   }
 

@@ -9,7 +9,7 @@
 #include "runtime/time/civil.h"
 
 #include <cstring>
-#include <tmmintrin.h>
+#include <smmintrin.h>
 
 namespace ktrc::rt {
 
@@ -62,9 +62,9 @@ public:
     const __m128i pairs = toPairs(digits);
     faults |= _mm_subs_epu16(_mm_sub_epi16(pairs, _mm_setr_epi16(16, 0, 1, 1, 0, 0, 0, 0)),
                              _mm_setr_epi16(83, 99, 11, 30, 23, 59, 59, 0));
-    if (__builtin_reduce_or(faults) != 0) [[unlikely]]
+    if (!_mm_testz_si128(faults, faults)) [[unlikely]]
       return std::nullopt;
-    const __v4si sums = _mm_madd_epi16(pairs, _mm_setr_epi16(100, 1, 1, 256, 3600, 60, 1, 0));
+    const auto sums = __v4si(_mm_madd_epi16(pairs, _mm_setr_epi16(100, 1, 1, 256, 3600, 60, 1, 0)));
     const CivilDate date{static_cast<uint16_t>(sums[0]), sums[1] & 255, sums[1] >> 8};
     constexpr uint32_t daysBeyond28 = 0b11'10'11'10'11'11'10'11'10'11'00'11'00;
     if (date.day > 28 + static_cast<int>(daysBeyond28 >> 2 * date.month & 3)) [[unlikely]]
@@ -74,7 +74,7 @@ public:
     if (hasTime_)
       clock.milliseconds += (sums[2] + sums[3]) * millisecondsPerSecond;
     if (hasFraction_) {
-      const __v4si quads = _mm_madd_epi16(toPairs(fraction), _mm_setr_epi16(100, 1, 100, 1, 100, 1, 0, 0));
+      const auto quads = __v4si(_mm_madd_epi16(toPairs(fraction), _mm_setr_epi16(100, 1, 100, 1, 100, 1, 0, 0)));
       clock.nanoseconds = quads[0] * 100'000'000 + quads[1] * 10'000 + quads[2];
     }
     return clock;

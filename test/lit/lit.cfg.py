@@ -13,7 +13,7 @@ settings.excludes = ["Inputs"]
 settings.test_source_root = os.path.dirname(__file__)
 settings.test_exec_root = os.path.join(build, "test", "lit")
 settings.environment.update(
-    PATH=os.pathsep.join([os.path.join(build, "bin"), "/usr/lib/llvm-19/bin", os.environ["PATH"]]),
+    PATH=os.pathsep.join([os.path.join(build, "bin"), "/usr/lib/llvm-22/bin", os.environ["PATH"]]),
     XDG_CACHE_HOME=os.path.join(build, "test", "cache"),
     KETTLE_HOME=os.path.join(build, "test"),
     LANG="en_US.UTF-8",

@@ -1,4 +1,5 @@
-// `ktrc`, also under the names of `pan` and `kitchen`: runs cached executables and benchmarks itself, and hands all else to the compiler.
+// `ktrc`, also under the names of `pan` and `kitchen`: runs cached executables and benchmarks itself, and hands all
+// else to the compiler.
 #include "runtime/base/files.h"
 #include "runtime/base/version.h"
 #include "tools/driver/bench.h"

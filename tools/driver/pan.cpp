@@ -32,7 +32,8 @@ static void refuseUnsupported(rt::Arguments &arguments) {
 }
 
 void PanCommand::takeOwn(rt::Arguments &arguments) {
-  for (auto [option, text] : {std::pair("file", &file), {"rep", &repository}, {"dir", &folder}, {"trans", &name}, {"job", &name}})
+  for (auto [option, text] :
+       {std::pair("file", &file), {"rep", &repository}, {"dir", &folder}, {"trans", &name}, {"job", &name}})
     if (const std::optional<std::string> value = arguments.takePanOption(option))
       return void(*text = *value);
   refuseUnsupported(arguments);

@@ -1,7 +1,8 @@
 add_executable(ktrc-plugin-compiler main.cpp plugin_class.cpp glue_writer.cpp compile.cpp)
 target_include_directories(ktrc-plugin-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_options(ktrc-plugin-compiler PRIVATE -O0)
-target_compile_definitions(ktrc-plugin-compiler PRIVATE CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/19")
+list(JOIN KTRC_CLANG_FLAGS "," flags)
+target_compile_definitions(ktrc-plugin-compiler PRIVATE CLANG_FLAGS="${flags}")
 target_link_libraries(ktrc-plugin-compiler PRIVATE ktrc_codegen ${CLANG_LIBRARY} LLVM)
 set_target_properties(ktrc-plugin-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KTRC_LIBRARY_DIR})
 

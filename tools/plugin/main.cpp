@@ -15,12 +15,9 @@ using rt::Settings;
 
 std::vector<std::string> clangFlags(const std::string &libraryFolder, const std::vector<std::string> &sources) {
   const std::string headers = libraryFolder + "/include";
-  std::vector<std::string> flags = {"-xc++",         "-std=c++20",
-                                    "-O2",           "-march=x86-64-v2",
-                                    "-fPIC",         "-I",
-                                    headers,         "-ffp-contract=off",
-                                    "-resource-dir", CLANG_RESOURCES,
-                                    "-include",      headers + "/runtime/plugin/glue.h"};
+  std::vector<std::string> flags = {"-xc++", "-O2", "-I", headers, "-include", headers + "/runtime/plugin/glue.h"};
+  for (std::string_view flag : rt::split(CLANG_FLAGS, ','))
+    flags.emplace_back(flag);
   // The sources are one translation unit.
   for (size_t i = 0; i + 1 < sources.size(); ++i)
     flags.insert(flags.end(), {"-include", sources[i]});

@@ -62,7 +62,7 @@ Declaration describe(const FunctionDecl &function) {
 
 std::optional<std::vector<Declaration>> readDeclarations(const std::string &header,
                                                          const std::vector<std::string> &flags) {
-  std::vector<std::string> allFlags = {"-xc++-header", "-std=c++20", "-w"};
+  std::vector<std::string> allFlags = {"-xc++-header", "-w"};
   allFlags.insert(allFlags.end(), flags.begin(), flags.end());
   std::vector<Declaration> found;
   const auto collect = [&](ASTContext &context) {

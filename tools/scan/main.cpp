@@ -108,7 +108,7 @@ int main(int count, char **words) {
   if (!functions)
     return 1;
   std::ostringstream thunks, signatures;
-  thunks << "#include \"" << words[1] << "\"\n#pragma clang diagnostic ignored \"-Wunused-parameter\"\n"
+  thunks << "#include \"" << words[1] << "\"\n#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
          << "using namespace ktrc::rt;\nextern \"C\" {\n";
   signatures << "// From " << words[1] << "\n";
   for (const Declaration &function : *functions) {

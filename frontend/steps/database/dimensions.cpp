@@ -157,7 +157,8 @@ public:
     step.add(rows, keyField(keyName(), 9, nullptr), value);
     Column *field = &returned[0];
     for (const Xml attribute : fields.all("field")) {
-      (++field)->name = attribute["name"].textOr(field->name);
+      ++field;
+      field->name = attribute["name"].textOr(field->name);
       rows.append(*field);
     }
     step.output(rows);

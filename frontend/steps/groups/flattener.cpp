@@ -16,7 +16,7 @@ static void lowerFlattener(Step &step) {
   const ExprPtr row = step.number(rows), size = ir::integer(std::ssize(targets));
   Aggregation run(step, rows, equalityKey(step, ir::call("run_of_row", {row, size})));
   std::vector<ExprPtr> values(targets.size());
-  for (int64_t turn = 0; ExprPtr & value : values)
+  for (int64_t turn = 0; ExprPtr &value : values)
     value = run.last(flattened.stored, Aggregation::where(ir::call("is_turn", {row, size, ir::integer(turn++)})));
   rows = run.groupRuns({.columns = rows.columns, .fromLastRow = true});
   for (size_t i = 0; i < targets.size(); ++i) {

@@ -13,7 +13,7 @@ static ExprPtr readPattern(const Step &step) {
                                                                     {"unix", rt::UnixLines}};
   unsigned flags = 0;
   for (const auto &[tag, flag] : options)
-    flags |= step[tag].flag() ? flag : 0;
+    flags |= step[tag].flag() ? flag : rt::RegexFlag();
   return ir::options(patternSettings(step["script"], step["script"].text(), flags, step["usevar"].flag()));
 }
 

@@ -7,8 +7,8 @@ static bool isYes(Xml flag) { return flag.is("Y") || flag.is("yes") || flag.is("
 
 static ExprPtr searchPattern(Xml field) {
   std::string pattern = field["replace_string"].text();
-  unsigned flags = (isYes(field["case_sensitive"]) ? 0 : rt::CaseInsensitive) |
-                   (isYes(field["is_unicode"]) ? rt::UnicodeClasses : 0);
+  unsigned flags = (isYes(field["case_sensitive"]) ? rt::RegexFlag() : rt::CaseInsensitive) |
+                   (isYes(field["is_unicode"]) ? rt::UnicodeClasses : rt::RegexFlag());
   const bool isRegex = isYes(field["use_regex"]);
   if (isYes(field["whole_word"]))
     pattern = isRegex ? rt::cat("\\b", pattern, "\\b") : rt::cat("\\b\\Q", pattern, "\\E\\b");

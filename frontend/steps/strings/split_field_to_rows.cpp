@@ -10,7 +10,7 @@ static void lowerSplitFieldToRows(Step &step) {
   if (name.empty())
     step["newfield"].fail("the new field has no name");
 
-  const unsigned flags = step["delimiter_is_regex"].flag() ? 0 : rt::Literal;
+  const unsigned flags = step["delimiter_is_regex"].flag() ? rt::RegexFlag() : rt::Literal;
   Call split(step, "split_to_rows", patternSettings(step["delimiter"], step["delimiter"].text(), flags));
   split.input(rows, {valueAs(step, rows.columns[index], Type::String)}).output();
   const ExprPtr part = split.result(name, Type::String), partNumber = split.result("part", Type::Integer);

@@ -48,8 +48,9 @@ private:
     const Dialect &dialect = session_->dialect;
     const ObjectKind kind = query.kind;
     const bool isRelation = kind == Table || kind == View || kind == Synonym;
-    const std::vector<CatalogEntry> entries =
-        kind == Schema && !query.schema.empty() ? std::vector<CatalogEntry>{{"", query.schema}} : session_->list(query);
+    std::vector<CatalogEntry> entries = {{"", query.schema}};
+    if (kind != Schema || query.schema.empty())
+      entries = session_->list(query);
     for (const CatalogEntry &entry : isRelation ? inHashOrder(entries) : entries) {
       const bool qualifies = isRelation && settings_["qualifies"].flag();
       const std::string name =

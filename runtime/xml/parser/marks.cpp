@@ -27,7 +27,7 @@ static size_t findMarks(const char *text, size_t size, uint16_t *offsets) {
     uint16_t *const end = out + std::popcount(bits);
     // Writing a few too many costs less than a mispredicted branch.
     do {
-#pragma unroll
+#pragma GCC unroll 6
       for (int i = 0; i < 6; ++i, bits &= bits - 1)
         *out++ = at + std::countr_zero(bits);
     } while (bits);

@@ -122,7 +122,7 @@ Reference Reference::read(const char *at) {
     return readCharacterReference(at);
   static constexpr std::pair<std::string_view, char> predefined[] = {
       {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
-#pragma unroll
+#pragma GCC unroll 5
   for (auto [written, character] : predefined)
     if (startsWith(at, written))
       return {.character = static_cast<char32_t>(character), .end = at + written.size()};

@@ -93,7 +93,7 @@ static xmlXPathObject *changeCase(Arguments arguments) {
 /// The frontend has checked the number of arguments. None means the context node.
 template <xmlXPathObject *(*Function)(Arguments)>
 static void call(xmlXPathParserContext *parser, int count) noexcept {
-  Result arguments[3];
+  std::array<Result, 3> arguments;
   for (int i = count; i-- > 0;)
     arguments[i].reset(valuePop(parser));
   if (count == 0)

@@ -99,7 +99,8 @@ std::string manualPage() {
 
 /// The cases for one command. In a synopsis an option starts with a dash, and `a|b` lists the words that may follow.
 std::string completionOf(const Command &command) {
-  std::string cases, options = "--help --map-path --plugin-path --rules", previous(command.name), synopsis(command.synopsis);
+  std::string cases, options = "--help --map-path --plugin-path --rules", previous(command.name),
+                     synopsis(command.synopsis);
   std::erase_if(synopsis, [](char c) { return c == '[' || c == ']' || c == '.'; });
   for (std::string_view piece : rt::split(synopsis, ' ')) {
     std::string word(piece);

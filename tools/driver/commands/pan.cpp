@@ -29,9 +29,11 @@ static int runFromRepository(rt::Arguments &arguments) {
 [[maybe_unused]] static const bool registered =
     registerCommand({"pan", runFromRepository<ObjectKind::Transformation>,
                      "-file=FILE | -rep=NAME -dir=FOLDER -trans=NAME [-level=LEVEL] [-logfile=FILE] [ARGUMENT]...",
-                     "run a transformation as PDI's pan.sh does; also a command of its own", "pan.sh -file=orders.ktr -param:DAY=2024-05-01"}) &&
+                     "run a transformation as PDI's pan.sh does; also a command of its own",
+                     "pan.sh -file=orders.ktr -param:DAY=2024-05-01"}) &&
     registerCommand({"kitchen", runFromRepository<ObjectKind::Job>,
                      "-file=FILE | -rep=NAME -dir=FOLDER -job=NAME [-level=LEVEL] [-logfile=FILE] [ARGUMENT]...",
-                     "run a job as PDI's kitchen.sh does; also a command of its own", "kitchen.sh -file=nightly.kjb -level=Minimal -logfile=nightly.log"});
+                     "run a job as PDI's kitchen.sh does; also a command of its own",
+                     "kitchen.sh -file=nightly.kjb -level=Minimal -logfile=nightly.log"});
 
 } // namespace ktrc::driver

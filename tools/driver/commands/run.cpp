@@ -64,7 +64,8 @@ static int guest(rt::Arguments &) {
 }
 
 [[maybe_unused]] static const bool registered =
-    registerCommand({"run", run, "FILE [--tap STEP OUT.jsonl]... [--threads N] [--memory SIZE] [-level=LEVEL] [ARGUMENT]...",
+    registerCommand({"run", run,
+                     "FILE [--tap STEP OUT.jsonl]... [--threads N] [--memory SIZE] [-level=LEVEL] [ARGUMENT]...",
                      "compile, unless the cache has the executable, and run",
                      "ktrc run orders.ktr -param:DAY=2024-05-01\n"
                      "ktrc run orders.ktr --map-path 'C:\\etl=/srv/etl'"}) &&

@@ -98,8 +98,8 @@ public:
                      "<path d=\"M-4-4L4 0-4 4Z\" fill=\"",
                      edgeColours[style], "\"/></marker>");
     return cat("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"", size_.x, "\" height=\"", size_.y,
-               "\" viewBox=\"0 0 ", spelt(size_), "\" aria-label=\"", escapedMarkup(diagram.title), "\">\n<style>", styles, "</style>\n<defs>", markers, "</defs>\n",
-               rectangle("paper", {}, size_), out_, "</svg>\n");
+               "\" viewBox=\"0 0 ", spelt(size_), "\" aria-label=\"", escapedMarkup(diagram.title), "\">\n<style>",
+               styles, "</style>\n<defs>", markers, "</defs>\n", rectangle("paper", {}, size_), out_, "</svg>\n");
   }
 
 private:

@@ -173,7 +173,8 @@ private:
   void describeFields() {
     const size_t firstValue = studio_.values.items().size();
     for (const auto &[path, columns] : columns_)
-      studio_.layouts.push({{"step", drawn_[path].first}, {"fields", fieldsOf(drawn_[path].first, columns, firstValue)}});
+      studio_.layouts.push(
+          {{"step", drawn_[path].first}, {"fields", fieldsOf(drawn_[path].first, columns, firstValue)}});
     if (!lineage_)
       return;
     for (const Lineage::Value &value : lineage_->values()) {
@@ -299,8 +300,7 @@ std::string Picture::page() const {
              "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
              escapedMarkup(steps.title), "</title>\n<style>", pageStyles, "</style>\n<header><b>ktrc</b><h1>",
              escapedMarkup(steps.title), "</h1><span id=\"totals\"></span></header>\n",
-             pane("steps", "Steps", toSvg(steps)),
-             pane("dataflow", "Optimised dataflow", drawings),
+             pane("steps", "Steps", toSvg(steps)), pane("dataflow", "Optimised dataflow", drawings),
              "<aside id=\"details\" aria-live=\"polite\"></aside>\n<script type=\"application/json\" id=\"data\">",
              data, "</script>\n<script>", pageScript, "</script>\n</html>\n");
 }

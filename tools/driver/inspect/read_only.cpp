@@ -26,7 +26,8 @@ static bool makesChanges(const ir::Op &op, const std::vector<std::string> &chang
   ir::forEachExpr(op, [&](const ir::ExprPtr &expr) { acts |= expr->hasEffect; });
   const std::string path = op.origin->path() + "/";
   const auto isInside = [&](const std::string &step) { return (step + "/").starts_with(path); };
-  return op.name == "database_sequence" || !op.settings["call"].isMissing() || (acts && std::ranges::any_of(changingSteps, isInside));
+  return op.name == "database_sequence" || !op.settings["call"].isMissing() ||
+         (acts && std::ranges::any_of(changingSteps, isInside));
 }
 
 /// A query can change a database too, as by DELETE ... RETURNING, so the database is told to refuse that.

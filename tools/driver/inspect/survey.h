@@ -35,7 +35,7 @@ public:
 private:
   void lowered(frontend::Lowering &lowering, size_t step) override;
   void calls(const std::string &file, const std::string &caller, const rt::Settings &call,
- const frontend::Compilation &part) override;
+             const frontend::Compilation &part) override;
   void lowerOnGuesses(frontend::Lowering &lowering, size_t step);
 
   Visitor visit_;

@@ -1,5 +1,6 @@
 #include "tools/driver/inspect/xml_outline.h"
 
+#include "runtime/engine/log.h"
 #include "runtime/engine/site.h"
 #include "runtime/engine/thread_pool.h"
 #include "runtime/job/invocation.h"
@@ -125,7 +126,8 @@ XmlOutline::XmlOutline(const std::string &file, const rt::RunOptions &options) {
   rt::ThreadPool pool(1);
   rt::MemoryBudget memory(options.memory);
   rt::Invocation invocation{&options.inputs};
-  rt::Context context{options, pool, memory, invocation};
+  rt::Log log(options);
+  rt::Context context{options, pool, memory, invocation, log};
   const rt::Settings origin;
   const rt::Variables variables(options.inputs);
   const rt::Site site(origin, variables, context);

@@ -328,7 +328,7 @@ void Reader::bind() {
   statement_.check(lib().SQLSetStmtAttrW(statement_, SQL_ATTR_ROW_ARRAY_SIZE, asAttribute(statuses_.size()), 0));
   statement_.check(lib().SQLSetStmtAttrW(statement_, SQL_ATTR_ROWS_FETCHED_PTR, &fetched_, 0));
   statement_.check(lib().SQLSetStmtAttrW(statement_, SQL_ATTR_ROW_STATUS_PTR, statuses_.data(), 0));
-  for (SQLUSMALLINT number = 1; Cells & cells : cells_) {
+  for (SQLUSMALLINT number = 1; Cells &cells : cells_) {
     cells.resize(statuses_.size(), cells.width);
     statement_.check(lib().SQLBindCol(statement_, number++, cells.cType, cells.at(0), static_cast<SQLLEN>(cells.width),
                                       cells.lengths.data()));

@@ -2,6 +2,8 @@
 
 #include "runtime/db/drivers/odbc/buffers.h"
 
+#include <utility>
+
 namespace ktrc::rt::db::odbc {
 
 /// Opens a result whose first columns are a catalog, a schema and a name. A key's column is the fourth.
@@ -29,6 +31,7 @@ static SQLRETURN ask(const Handle &statement, const CatalogQuery &query) {
   case ObjectKind::Key:
     return lib().SQLPrimaryKeysW(statement, nullptr, 0, schema, schema ? SQL_NTS : 0, table.data(), SQL_NTS);
   }
+  std::unreachable();
 }
 
 std::vector<CatalogEntry> listObjects(const Channel &channel, const CatalogQuery &query) {
