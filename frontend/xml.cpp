@@ -117,8 +117,11 @@ std::vector<Xml> Xml::all(std::string_view tag) const {
 }
 
 Xml Xml::operator[](std::string_view tag) const {
-  const std::vector<Xml> matches = all(tag);
-  return matches.empty() ? Xml(element_, false) : matches.front();
+  if (present_)
+    for (const XmlElement *child : element_->children)
+      if (rt::equalsIgnoringAsciiCase(child->tag, tag))
+        return {child, true};
+  return {element_, false};
 }
 
 static const std::string nothing;
