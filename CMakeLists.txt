@@ -15,8 +15,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-# What the compiler needs beside itself: the runtime archive and its bitcode.
+# What the compiler needs beside itself: the runtime archive, its bitcode, and GCC's libraries and headers.
 set(KTRC_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/ktrc)
+set(KTRC_LIBRARY_PROGRAM RUNTIME_OUTPUT_DIRECTORY ${KTRC_LIBRARY_DIR} INSTALL_RPATH $ORIGIN/gcc BUILD_WITH_INSTALL_RPATH ON)
+set(KTRC_ALIASES pan pan.sh kitchen kitchen.sh)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(XercesC REQUIRED)
@@ -48,4 +50,5 @@ add_subdirectory(frontend)
 add_subdirectory(codegen)
 add_subdirectory(tools/driver)
 add_subdirectory(tools/plugin)
+add_subdirectory(tools/install)
 add_subdirectory(test)

@@ -70,7 +70,7 @@ void makeExecutable(const ir::Module &module, const std::string &path, const std
   llvm::Module &code = builder.finish();
   optimise(code);
   addModernTwins(code);
-  link(makeObjectFile(code, product == Product::Guest), product, symbols, libraryFolder + "/libktrc_runtime.a", path);
+  link(makeObjectFile(code, product == Product::Guest), product, symbols, libraryFolder, path);
 }
 
 } // namespace ktrc::codegen

@@ -7,8 +7,8 @@
 
 namespace ktrc::codegen {
 
-/// Links an object file's bytes with the runtime's archive, using lld in this process.
+/// Links an object file's bytes with the runtime and the C++ library in `libraryFolder`, using lld in this process.
 void link(const std::string &object, Product product, const std::vector<std::string> &neededSymbols,
-          const std::string &runtimeArchive, const std::string &path);
+          const std::string &libraryFolder, const std::string &path);
 
 } // namespace ktrc::codegen

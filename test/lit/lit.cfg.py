@@ -20,4 +20,5 @@ settings.environment.update(
     TZ="UTC",
 )
 settings.substitutions.append(("%root", os.path.dirname(os.path.dirname(settings.test_source_root))))
+settings.substitutions.append(("%build", build))
 settings.substitutions.append(("%inputs", os.path.join(settings.test_source_root, "Inputs")))

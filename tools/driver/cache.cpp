@@ -32,6 +32,7 @@ Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs), fold
                      {"paths", rt::pathRules()},
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
                      {"home", rt::homeFingerprint(inputs)},
+                     {"installation", libraryFolder()},
                      {"compiler", rt::fileVersion(compilerPath())},
                      {"runtime", rt::fileVersion(libraryFolder() + "/libktrc_runtime.a")}};
   stem_ = cat(folder_, "/", digest(key.print()));

@@ -16,6 +16,7 @@ using rt::Settings;
 std::vector<std::string> clangFlags(const std::string &libraryFolder, const std::vector<std::string> &sources) {
   const std::string headers = libraryFolder + "/include";
   std::vector<std::string> flags = {"-xc++", "-O2", "-I", headers, "-include", headers + "/runtime/plugin/glue.h"};
+  flags.insert(flags.end(), {"-nostdinc++", "-isystem", libraryFolder + "/gcc/include"});
   for (std::string_view flag : rt::split(CLANG_FLAGS, ','))
     flags.emplace_back(flag);
   // The sources are one translation unit.
@@ -55,8 +56,7 @@ Settings build(const Settings &question) {
   const std::string product = rt::cat(question["stem"].text(), "-", rt::digest(description.print()));
   const auto save = [&](llvm::Module &module) {
     if (question["program"].flag())
-      codegen::link(codegen::makeObjectFile(module, false), codegen::Product::Whole, {},
-                    libraryFolder + "/libktrc_runtime.a", product);
+      codegen::link(codegen::makeObjectFile(module, false), codegen::Product::Whole, {}, libraryFolder, product);
     else
       rt::replaceFile(product, bitcodeOf(module));
   };
