@@ -15,7 +15,7 @@ namespace {
 class FixedInput final : public Operator {
 public:
   explicit FixedInput(const OperatorSetup &setup)
-      : file_(setup.site.variables().expand(setup.settings["file"].text())),
+      : site_(setup.site), file_(setup.site.variables().expand(setup.settings["file"].text())),
         charset_(setup.settings["encoding"].text()), lineEnds_(setup.settings["line_ends"].flag()),
         headerLeft_(setup.settings["header"].flag()), ended_(setup.settings["idle"].flag()), slots_(setup.site) {
     for (const Settings &width : setup.settings["widths"].items()) {
@@ -43,7 +43,9 @@ public:
     slot.starts.clear();
     size_t at = block.begin();
     for (; at + (ended_ ? 1 : longestRecord) <= block.end(); ++records_) {
-      if (!std::exchange(headerLeft_, false))
+      if (std::exchange(headerLeft_, false))
+        site_.count(&LineCounts::input, 1);
+      else
         slot.starts.push_back(at);
       at = std::min(at + recordSize_, block.end());
       for (size_t i = 0; lineEnds_ && i < longestLineEnd && at < block.end() && isLineEnd(block.data()[at]); ++i)
@@ -107,6 +109,7 @@ private:
     }
   }
 
+  const Site &site_;
   InputFile file_;
   const Charset charset_;
   const bool lineEnds_;

@@ -90,6 +90,7 @@ public:
       applyLimit(slot);
     task.endTurn();
 
+    countFrames(work);
     emitRows(task.output(), slot);
     if (const std::optional<TextFault> &fault = work.result.fault)
       throw Error(placeOf(slot, fault->offset), ": ", fault->message);
@@ -164,6 +165,20 @@ private:
     const LineLayout &layout = format_.layout;
     const size_t pagesBefore = layout.rowsPerPage && row ? (row - 1) / layout.rowsPerPage : 0;
     return row + static_cast<int64_t>(layout.header + pagesBefore * (layout.header + layout.footer));
+  }
+
+  /// Headers and footers are input too, and Text file input counts each file as an update.
+  void countFrames(const BlockWork &work) const {
+    const LineLayout &layout = format_.layout;
+    const auto framesUpTo = [&](int64_t row) { return linesCounted(row) - row; };
+    if (work.first && settings_["listed"].flag())
+      site_.count(&LineCounts::updated, 1);
+    if (work.first && work.block.text().empty())
+      return;
+    const int64_t headers = framesUpTo(work.rowsBefore + static_cast<int64_t>(work.table.size())) -
+                            (work.first ? 0 : framesUpTo(work.rowsBefore));
+    if (const int64_t lines = headers + (work.last && layout.footer > 0))
+      site_.count(&LineCounts::input, lines);
   }
 
   /// PDI counts headers towards the limit, and checks it after each row, so that every file gives at least one.

@@ -49,6 +49,7 @@ void TextWriter::begin(bool withHeader) {
   } else if (isNew) {
     current_->writeHeader(cat(mark, header));
     lines_ += !header.empty();
+    site().count(&LineCounts::output, !header.empty());
   }
 }
 
@@ -129,6 +130,7 @@ void TextWriter::splitIfFull() {
     return;
   current_->write(footer_);
   lines_ += footerLines;
+  site().count(&LineCounts::output, footerLines);
   current_->finish();
   current_ = nullptr;
   ++splits_;
@@ -147,13 +149,17 @@ void TextWriter::limitBuffers(size_t added) {
 void TextWriter::finishFiles() {
   if (current_ && settings_["frames_empty"].flag())
     begin(true);
-  if (current_ && current_->isBegun)
+  if (current_ && current_->isBegun) {
     current_->write(footer_);
+    site().count(&LineCounts::output, framesAreLines_ && !footer_.empty());
+  }
   const std::string ending = site().variables().expand(settings_["ending"].text());
   if (!ending.empty() && (current_ || !takesNames_)) {
     begin(false);
-    if (!trimmed(ending).empty())
+    if (!trimmed(ending).empty()) {
       current_->write(charset_.encode(ending));
+      site().count(&LineCounts::output, framesAreLines_);
+    }
   }
   for (Part &part : parts_)
     part.finish();

@@ -1,8 +1,8 @@
 // `write_sheet`: its arguments, each a String, Integer, Number, Date or Boolean, as the rows of new workbooks.
 // Settings: `file`; `xlsx`; `sheet`, which is made valid if `mends_name`; `row` and `column`, of the first cell;
 // `fields`, a list of {title, format}; `numbered` and `split`, the rows in each file; the flags `header`,
-// `header_needs_rows`, `footer`, `lazy`, `fits_widths` and `null_is_text`; and for xls `first_height`, `title_look` and
-// `row_look`.
+// `header_needs_rows`, `footer`, `counts_titles`, `lazy`, `fits_widths` and `null_is_text`; and for xls `first_height`,
+// `title_look` and `row_look`.
 #include "runtime/spreadsheet/sheet_writer.h"
 #include "runtime/text/unicode.h"
 #include "runtime/time/time_zone.h"
@@ -90,6 +90,7 @@ private:
     for (size_t field = 0; field < cells_.size(); ++field)
       setCell(field, Type::String, Text(fields_[field]["title"].text()));
     addRow(true);
+    site().count(&LineCounts::output, settings_["counts_titles"].flag());
   }
 
   void addRow(bool isTitles) {

@@ -44,7 +44,7 @@ static Sql lookupQuery(RowCall &call, Xml lookup) {
                          });
   // A preloaded cache gives the first match, whatever the step says about several.
   const bool isUnique = lookup["fail_on_multiple"].flag() && !preloads;
-  call.settings.set("unique", isUnique).set("caches", step["cache"].flag());
+  call.settings.set("unique", isUnique).set("caches", step["cache"].flag()).set("counts", true);
   if (isLimited)
     return query.sql();
   query.tail += call.limit(isUnique ? 2 : 1);
@@ -90,7 +90,7 @@ static void lowerDatabaseLookup(Step &step) {
 /// Appends the columns of each row that the query gives.
 static void join(RowCall &call, const Sql &query, const rt::db::Columns &columns) {
   Step &step = call.step;
-  call.settings.set("limit", step["rowlimit"].integer(0)).set("outer", step["outer_join"].flag());
+  call.settings.set("limit", step["rowlimit"].integer(0)).set("outer", step["outer_join"].flag()).set("counts", true);
   ExprPtr found;
   const std::vector<Column> fields = runQuery(call, "join_query", query, columns, found);
   call.reject();

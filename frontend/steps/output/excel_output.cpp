@@ -211,7 +211,8 @@ void lowerExcelWriter(Step &step) {
                field.xml["title"].textOr(field.xml["name"].textOr(field.column.name)),
                format.starts_with("Image") ? "" : format);
   }
-  output.write({{"header", step["header"].flag()}, {"row", start->row}, {"column", start->column}});
+  output.write(
+      {{"header", step["header"].flag()}, {"counts_titles", true}, {"row", start->row}, {"column", start->column}});
 }
 
 } // namespace

@@ -84,7 +84,7 @@ private:
     for (size_t row = 0; row < rows.count; ++row)
       if (needsLookup(rows[row]))
         table.lookup.queue(rows[row]);
-    const Result &matches = table.lookup.execute(*session_);
+    const Result &matches = executeCounted(table.lookup, &LineCounts::input);
 
     const RowStatement *latest = nullptr;
     for (size_t row = 0, lookup = 0; row < rows.count; ++row) {
@@ -136,9 +136,18 @@ private:
     return false;
   }
 
+  const Result &executeCounted(RowStatement &statement, LineCounts::Counter counter) {
+    const int64_t rows = statement.queued();
+    const Result &result = statement.execute(*session_);
+    site_.count(counter, rows);
+    return result;
+  }
+
+  /// As in PDI, a deletion counts as an update.
   void send(Table &table) {
-    for (RowStatement *write : {&table.insert, &table.update, &table.remove})
-      write->execute(*session_);
+    executeCounted(table.insert, &LineCounts::output);
+    executeCounted(table.update, &LineCounts::updated);
+    executeCounted(table.remove, &LineCounts::updated);
   }
 
   void commitNowOrSoon(Table &table) {

@@ -79,6 +79,7 @@ protected:
       key = lastKey_ ? ask(lastKey_) : returned;
     if (!key)
       throw Refusal("the database generated no technical key for the new row");
+    site_.count(&LineCounts::output, 1);
     return *key;
   }
 
@@ -126,6 +127,7 @@ private:
     slot("hash") = int64_t{hash};
     slot("now") = currentDate();
     const std::optional<int64_t> key = ask(lookup_);
+    site_.count(&LineCounts::input, 1);
     return key ? *key : insert();
   }
 
@@ -170,6 +172,7 @@ private:
       write(update_);
     if (differences.punched)
       write(punch_);
+    site_.count(&LineCounts::updated, (differences.any && !differences.versioned) + differences.punched);
     return key;
   }
 

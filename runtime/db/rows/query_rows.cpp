@@ -31,7 +31,8 @@ protected:
 };
 
 /// `look_up_row`: the first row of `query`, which is asked once for each distinct set of arguments in a batch, or with
-/// `caches`, in the run. With `unique`, a second row is a refusal.
+/// `caches`, in the run. With `unique`, a second row is a refusal. With `counts`, each row found is input, unless it
+/// was cached.
 class LookUpRow : public QueryOperator {
 public:
   explicit LookUpRow(const OperatorSetup &setup) : QueryOperator(setup), found_(columns_.size()) {}
@@ -78,6 +79,11 @@ private:
     const auto lock = session_.lock();
     for (size_t first = 0; first < questions_.size(); first += windowSize)
       ask(std::span(questions_).subspan(first, std::min(windowSize, questions_.size() - first)));
+    if (settings_["counts"].flag())
+      site_.count(&LineCounts::input,
+                  settings_["caches"].flag()
+                      ? std::ranges::count_if(questions_, [](const Question &asked) { return asked.answer->row; })
+                      : std::ranges::count_if(answers_, &Answer::row));
   }
 
   void ask(std::span<const Question> questions) {
@@ -118,13 +124,15 @@ private:
 /// `join_query`: each row of `query`, up to `limit`; with `outer`, a row even if it gives none. A query that is
 /// `read_only` is sent for many rows at once. Any other may have statements that run `before` it.
 /// If `query` has no text, the one argument is the text. Its variables are replaced with `expands`, and with `reuses`
-/// it is not run again until it changes.
+/// it is not run again until it changes. With `counts`, each attempt to fetch a row is input, even the one that finds
+/// none.
 class JoinQuery : public QueryOperator {
 public:
   explicit JoinQuery(const OperatorSetup &setup)
       : QueryOperator(setup), variables_(setup.site.variables()),
         limit_(settings_["limit"].integer() > 0 ? indexFrom(settings_["limit"]) : SIZE_MAX),
-        isOuter_(settings_["outer"].flag()), isPipelined_(settings_["read_only"].flag() && !rejects_) {
+        isOuter_(settings_["outer"].flag()), isPipelined_(settings_["read_only"].flag() && !rejects_),
+        counts_(settings_["counts"].flag()) {
     for (const Settings &statement : settings_["before"].items())
       before_.emplace_back(statement, arguments_);
   }
@@ -165,7 +173,8 @@ private:
     if (text.textOrEmpty().empty())
       throw Refusal("the field with the query is empty");
     std::string sql = settings_["expands"].flag() ? variables_.expand(text.text()) : std::string(text.text());
-    if (sql == lastSql_ && settings_["reuses"].flag())
+    isReused_ = sql == lastSql_ && settings_["reuses"].flag();
+    if (isReused_)
       return lastResult_;
     lastSql_.clear();
     const std::unique_ptr<Statement> statement = session_->prepare(sql);
@@ -177,6 +186,8 @@ private:
   }
 
   void giveMatches(const Task &task, Value carried, const Result &result, const Result::Execution &execution) {
+    if (counts_)
+      site_.count(&LineCounts::input, isReused_ ? 1 : static_cast<int64_t>(std::min(execution.rows + 1, limit_)));
     if (execution.rows == 0 && isOuter_)
       give(task, carried, nullptr);
     for (size_t match = 0; match < std::min(execution.rows, limit_); ++match) {
@@ -187,7 +198,8 @@ private:
 
   const Variables &variables_;
   const size_t limit_;
-  const bool isOuter_, isPipelined_;
+  const bool isOuter_, isPipelined_, counts_;
+  bool isReused_ = false;
   std::vector<RowStatement> before_;
   size_t window_ = 1;
   std::string lastSql_;

@@ -68,8 +68,9 @@ static int64_t readCommitSize(const OperatorSetup &setup) {
 }
 
 RowOperator::RowOperator(const OperatorSetup &setup)
-    : DatabaseOperator(setup), settings_(setup.settings), arguments_(argumentTypes(*setup.inputs[0])),
-      rejects_(settings_["rejects"].flag()), commitSize_(readCommitSize(setup)) {}
+    : DatabaseOperator(setup), settings_(setup.settings), site_(setup.site),
+      arguments_(argumentTypes(*setup.inputs[0])), rejects_(settings_["rejects"].flag()),
+      commitSize_(readCommitSize(setup)) {}
 
 void RowOperator::beginIfTransactional() {
   if (isTransactional())

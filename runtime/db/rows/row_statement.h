@@ -18,6 +18,7 @@ public:
   explicit operator bool() const { return !sql_.empty(); }
   /// The row's text must last until `execute`.
   void queue(const Value *row);
+  int64_t queued() const { return static_cast<int64_t>(queued_); }
   /// Executes it for the rows queued. They are forgotten even if it fails.
   const Result &execute(Connection &connection);
   const Result &execute(Connection &connection, const Value *row) { return queue(row), execute(connection); }
@@ -60,6 +61,7 @@ protected:
   /// How many rows are sent at once, where they need not wait for each other.
   static constexpr size_t windowSize = 4096;
   const Settings &settings_;
+  const Site &site_;
   const std::span<const Type> arguments_;
   const bool rejects_;
 

@@ -387,6 +387,24 @@ def check_killed_server(*options, **connection):
     assert count == highest and count % 7000 == 0
 
 
+def check_counts():
+    """Of the keys 1, 2, 2, 3, the table has 1 with the same value, and 2 with another."""
+    joined = step("join", "DBJoin", sql="SELECT v FROM counted WHERE k = ?", parameter={"field": {"name": "k"}})
+    for counted, closing in [
+            (upsert("counted"), "I=4, O=1, R=4, W=4, U=1"),
+            (upsert("counted") | {"type": "Update", "error_ignored": "Y"}, "I=4, O=0, R=4, W=4, U=1"),
+            (step("delete", "Delete", lookup={"table": "counted", "key": BY_K}), "I=0, O=0, R=4, W=4, U=4"),
+            (look_up("counted"), "I=3, O=0, R=4, W=4, U=0"),
+            (look_up("counted") | {"cache": "Y"}, "I=2, O=0, R=4, W=4, U=0"),
+            (joined, "I=7, O=0, R=4, W=3, U=0")]:
+        create("counted")
+        server.sql("INSERT INTO counted VALUES (1, 10), (2, 0)")
+        give([(1, 10), (2, 20), (2, 20), (3, 30)])
+        write(READ, counted)
+        log = succeeds("ktrc", "run", "main.ktr", "-level=Basic").stdout
+        assert f"{counted['name']}.0 - Finished processing ({closing}, E=0)" in log, log
+
+
 def check_killed_server_through_odbc():
     """PostgreSQL's driver takes the keywords of Vertica's."""
     check_killed_server("-DKTRC_ODBC_DRIVER_DB=PostgreSQL Unicode", type="VERTICA5")
@@ -397,7 +415,7 @@ CHECKS = [check_truncating_what_is_read, check_writing_the_same_rows, check_load
           check_loading_in_batches, check_batches, check_values_stay_values, check_expression_of_emptied_table,
           check_describing_changes_nothing]
 if IS_POSTGRES:
-    CHECKS += [check_killed_server_through_odbc]
+    CHECKS += [check_killed_server_through_odbc, check_counts]
 if PRODUCT == "mariadb":
     CHECKS += [check_procedures]
 if PRODUCT != "sqlite":
