@@ -48,7 +48,8 @@ const Libsqlite &lib() {
 
 class Sqlite final : public Connection {
 public:
-  Sqlite(const Dialect &dialect, TimeZone zone) : Connection(dialect), codec{zone, true} {}
+  /// Loading the library may fail, which the destructor must not.
+  Sqlite(const Dialect &dialect, TimeZone zone) : Connection(dialect), codec{zone, true} { lib(); }
   ~Sqlite() override { lib().sqlite3_close_v2(handle); }
 
   int64_t execute(const std::string &sql) override;
