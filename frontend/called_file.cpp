@@ -43,7 +43,8 @@ static std::string findOnDisk(const Settings &call) {
   if (path.empty() || path.ends_with('/'))
     throw rt::MissingInput("the name of the file to call is empty; give a value to the variable or parameter in it");
   std::vector<std::string> places = {path};
-  if (inRepository || !path.starts_with('/'))
+  // In a repository, Spoon writes the caller's folder as a variable, whose value here is already a place on the disk.
+  if (!path.starts_with('/') || (inRepository && !path.starts_with(call["base"].text() + "/")))
     places.push_back(call["base"].text() + "/" + path);
   for (const std::string &place : places)
     for (const std::string &candidate : {place + extension, place})

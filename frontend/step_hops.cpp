@@ -78,6 +78,8 @@ void Step::output(const Rows &rows) {
 }
 
 void Step::outputTo(std::string_view step, Xml where, const Rows &rows) {
+  if (step.empty())
+    where.fail("no target step is named");
   const std::optional<size_t> target = lowering_.transformation.find(step);
   if (!target || !std::ranges::count(node().targets, *target))
     where.fail(rt::cat("no enabled hop goes to step ", rt::quote(step), ir::suggestion(step, targets())));

@@ -34,10 +34,23 @@ std::optional<Settings> resultColumnsOf(const ir::Module &module) {
   return columns;
 }
 
+bool isMissingInput(const ir::Diagnostic &diagnostic, const Compilation &compilation) {
+  return std::ranges::any_of(compilation.missingInputs,
+                             [&](const std::string &message) { return diagnostic.message.ends_with(message); });
+}
+
 namespace {
 
 /// The columns of the result rows, if they are known.
 using Columns = std::optional<Settings>;
+
+/// Whether it would still fail if ktrc lacked nothing, and all had come from outside.
+bool isAtFault(const Compilation &part) {
+  return std::ranges::any_of(part.diagnostics, [&](const ir::Diagnostic &diagnostic) {
+    return diagnostic.severity == ir::Diagnostic::Error && diagnostic.code != rt::StepUnavailable &&
+           !isMissingInput(diagnostic, part);
+  });
+}
 
 /// Takes every hop, whatever its condition, so some of the states that it meets will never arise. A call is therefore
 /// at fault only if it compiles in none of them.
@@ -122,7 +135,7 @@ private:
         diagnostic.message = rt::cat(caller, ": ", diagnostic.message);
       }
     if (part->failed()) {
-      if (!site.failure)
+      if (!site.failure || (isAtFault(*site.failure) && !isAtFault(*part)))
         site.failure = std::move(part);
       return nullptr;
     }

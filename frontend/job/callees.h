@@ -13,4 +13,7 @@ bool runsFiles(const ir::Module &module);
 /// The columns of the result rows that a transformation sets, if it sets any.
 std::optional<rt::Settings> resultColumnsOf(const ir::Module &module);
 
+/// Whether it says that something must come from outside the file.
+bool isMissingInput(const ir::Diagnostic &diagnostic, const Compilation &compilation);
+
 } // namespace ktrc::frontend

@@ -22,7 +22,7 @@ static void printHelp(const Settings &description, const char *command) {
               "  --threads N        use N threads, in place of every core\n"
               "  --memory SIZE      let sorts, tables and buffers hold SIZE, such as 512M\n"
               "  --map-path FROM=TO use the folder TO where the file says FROM, such as C:\\etl\n"
-              "  --scratch FOLDER   write every file under FOLDER instead\n"
+              "  --scratch FOLDER   write the steps' output files under FOLDER instead\n"
               "  --profile FILE     write where the time went\n",
               command, description["job"].flag() ? "job" : "transformation", quote(description["name"].text()).c_str());
   const Settings &definitions = description["scopes"].items().front()["define"];

@@ -23,6 +23,8 @@ std::map<std::string, Command> commands() {
 const Command &findCommand(const std::string &name) {
   if (registry().contains(name))
     return registry().at(name);
+  if (name.ends_with(".ktr") || name.ends_with(".kjb"))
+    throw UsageError("a command comes before the file, as in `ktrc run ", name, "`");
   std::vector<std::string> names;
   for (const auto &[known, command] : commands())
     names.push_back(known);

@@ -24,8 +24,10 @@ std::string describingFile(const Step &step, Xml name) {
   std::vector<std::string> *asked = std::exchange(compilation.inputs.asked, nullptr);
   const std::string expanded = step.variables().expand(name.text());
   compilation.inputs.asked = asked;
-  if (expanded.empty())
+  if (name.text().empty())
     name.fail("no file is named");
+  if (expanded.empty())
+    throw rt::MissingInput("the fields come from a file, whose name is empty; give a value to ", name.text());
   if (!rt::fn::pathKind(expanded) && !rt::fn::pathKind(rt::localPath(expanded)))
     throw rt::MissingInput("the fields come from the file ", rt::quote(expanded), ", which must exist when compiling");
   return expanded;

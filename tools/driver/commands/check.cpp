@@ -1,16 +1,17 @@
 // `ktrc check`: what would stop each file from compiling. It reaches no database and runs nothing.
 #include "frontend/db/secrets.h"
+#include "frontend/job/callees.h"
 #include "frontend/job/entry.h"
 #include "runtime/base/files.h"
 #include "runtime/base/path_map.h"
 #include "runtime/io/archive_url.h"
 #include "tools/driver/commands.h"
 #include "tools/driver/inspect/differences.h"
+#include "tools/driver/inspect/source_files.h"
 #include "tools/driver/inspect/survey.h"
 #include "tools/driver/inspect/text.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace ktrc::driver {
@@ -28,7 +29,7 @@ struct Finding {
   Verdict verdict = Ready;
   std::vector<std::string> reasons;
   /// Without the file and the step, so that files can be counted by them.
-  Texts blockers, differences, unmappedRoots;
+  Texts blockers, needs, differences, unmappedRoots;
 };
 
 /// A data file is opened only by a run, but its name may already show that it cannot be.
@@ -52,19 +53,37 @@ void examinePaths(frontend::Lowering &lowering, size_t step, Finding &finding) {
   }
 }
 
-/// Without a snapshot a query has the columns that Spoon once stored in its step, which may be stale.
-bool usesStoredColumns(const frontend::Lowering &lowering, size_t step) {
-  return lowering.transformation.steps[step].xml["row-meta"]["value-meta"] &&
-         !lowering.compilation.files.contains(lowering.transformation.path + ".schema");
+/// Why the step may have other fields in a run than those that Spoon once stored in it. Empty if it cannot.
+std::string_view doubtOfFields(const frontend::Lowering &lowering, size_t step) {
+  const frontend::StepNode &node = lowering.transformation.steps[step];
+  if (node.xml["row-meta"]["value-meta"] &&
+      !lowering.compilation.files.contains(lowering.transformation.path + ".schema"))
+    return "a query's stored columns may be stale; run `ktrc schema`";
+  if ((node.type == "RowsFromResult" && !lowering.compilation.resultColumns) ||
+      (node.type == "MappingInput" && !lowering.caller))
+    return "a caller may pass more fields than are declared";
+  return "";
+}
+
+/// Such a message ends with its remedy, which many files share.
+std::string remedyIn(const std::string &message) {
+  const size_t end = message.rfind("; ");
+  return end == message.npos ? withoutStep(message) : message.substr(end + 2);
+}
+
+/// A called file's path is absolute.
+std::string shortened(const std::string &path) {
+  static const std::string here = rt::absolutePath(".") + "/";
+  return path.starts_with(here) ? path.substr(here.size()) : path;
 }
 
 Finding examine(const std::string &path, const rt::Inputs &inputs) {
   Finding finding;
-  Texts filesWithStoredColumns;
+  std::map<std::string, std::string_view> doubtsByFile;
   const Survey survey(path, inputs, [&](frontend::Lowering &lowering, size_t step, bool) {
     examinePaths(lowering, step, finding);
-    if (usesStoredColumns(lowering, step))
-      filesWithStoredColumns.insert(lowering.transformation.path);
+    if (const std::string_view doubt = doubtOfFields(lowering, step); !doubt.empty())
+      doubtsByFile.emplace(lowering.transformation.path, doubt);
     for (std::string_view difference : differencesOf(lowering.transformation.steps[step]))
       finding.differences.emplace(difference);
   });
@@ -74,16 +93,19 @@ Finding examine(const std::string &path, const rt::Inputs &inputs) {
     if (diagnostic.severity != ir::Diagnostic::Error)
       continue;
     const ir::Position &at = diagnostic.position;
-    const bool mayBeStale =
-        filesWithStoredColumns.contains(at.file) && withoutStep(diagnostic.message).starts_with("there is no field");
-    const Verdict verdict = mayBeStale || isMissingInput(diagnostic, survey.compilation) ? NeedsSchema
-                            : diagnostic.code == rt::StepUnavailable                     ? Unsupported
-                                                                                         : Invalid;
+    const std::string_view doubt =
+        withoutStep(diagnostic.message).starts_with("there is no field") ? doubtsByFile[at.file] : "";
+    const Verdict verdict = !doubt.empty() || isMissingInput(diagnostic, survey.compilation) ? NeedsSchema
+                            : diagnostic.code == rt::StepUnavailable                         ? Unsupported
+                                                                                             : Invalid;
     finding.verdict = std::max(finding.verdict, verdict);
-    finding.reasons.push_back(cat(at.file.empty() ? "" : cat(at.file, ":", at.line, ": "), diagnostic.message,
-                                  mayBeStale ? " (a query's stored columns may be stale; run `ktrc schema`)" : ""));
+    finding.reasons.push_back(
+        cat(at.file.empty() ? "" : cat(at.file == path ? path : shortened(at.file), ":", at.line, ": "),
+            diagnostic.message, doubt.empty() ? "" : cat(" (", doubt, ")")));
     if (verdict == Unsupported)
       finding.blockers.insert(withoutStep(diagnostic.message));
+    else if (verdict == NeedsSchema)
+      finding.needs.insert(doubt.empty() ? remedyIn(diagnostic.message) : std::string(doubt));
   }
   return finding;
 }
@@ -110,6 +132,7 @@ public:
   void add(const Finding &finding) {
     ++counts_[finding.verdict];
     for (auto [tally, texts] : {std::pair(&blockers_, &finding.blockers),
+                                {&needs_, &finding.needs},
                                 {&differences_, &finding.differences},
                                 {&unmapped_, &finding.unmappedRoots}})
       for (const std::string &text : *texts) {
@@ -123,6 +146,7 @@ public:
     for (size_t verdict = 0; verdict < std::size(counts_); ++verdict)
       totals.push_back(cat(counts_[verdict], " ", verdictNames[verdict]));
     return cat("\n", rt::join(totals, ", "), "\n", ranking("Files held back by", blockers_),
+               ranking("Files that need something from outside", needs_),
                ranking("Files whose results will differ from PDI's", differences_),
                ranking("Files that need --map-path for", unmapped_));
   }
@@ -148,44 +172,16 @@ private:
   }
 
   int counts_[std::size(verdictNames)] = {};
-  Tally blockers_, differences_, unmapped_;
+  Tally blockers_, needs_, differences_, unmapped_;
 };
-
-std::vector<std::string> sourceFiles(const std::vector<std::string> &paths) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> files;
-  for (const std::string &path : paths) {
-    std::error_code ignored;
-    if (!fs::is_directory(path, ignored)) {
-      files.push_back(path);
-      continue;
-    }
-    Texts found;
-    for (const auto &entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied))
-      if (const std::string extension = rt::asciiLower(entry.path().extension().string());
-          (extension == ".ktr" || extension == ".kjb") && entry.is_regular_file(ignored))
-        found.insert(entry.path());
-    if (found.empty())
-      throw UsageError("the folder ", rt::quote(path), " holds no .ktr or .kjb file");
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  return files;
-}
 
 int check(rt::Arguments &arguments) {
   bool json = false;
-  std::vector<std::string> paths;
-  const CommandLine command(arguments, [&] {
-    if (arguments.peek() != "-" && arguments.peek().starts_with('-'))
-      return takeFlag(arguments, "--json", json);
-    // The first path is the command line's file.
-    paths.emplace_back(arguments.peek());
-    return paths.size() > 1 && arguments.takeFlag(paths.back());
-  });
+  const ManyFilesCommand command(arguments, [&] { return takeFlag(arguments, "--json", json); });
 
   Summary summary;
-  for (const std::string &file : sourceFiles(paths)) {
-    const Finding finding = examine(file, command.options.inputs);
+  for (const std::string &file : command.files) {
+    const Finding finding = examine(file, command.inputs);
     summary.add(finding);
     printOut(json ? asJson(file, finding) : asText(file, finding));
   }

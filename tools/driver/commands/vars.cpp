@@ -216,8 +216,8 @@ int vars(rt::Arguments &arguments) {
   const VariableTable table(command, survey.compilation);
   printOut(json ? table.renderJson() : table.render());
   if (survey.compilation.failed())
-    std::fputs("ktrc: warning: the file does not compile, so a called file or a binding may be missing here; "
-               "see ktrc check\n",
+    std::fputs("ktrc: warning: a called file or a binding may be missing here, as ktrc check does not find "
+               "this file ready\n",
                stderr);
   return rt::Success;
 }

@@ -32,7 +32,7 @@ constexpr Difference differences[] = {
     {"AddXML", "type", "Number", "Add XML writes every fraction digit of a number without a mask"},
     {"DBLookup", "cache_load_all", "Y", "a lookup with the whole table cached compares keys as the database does"},
     {"FuzzyMatch", "", "", "Fuzzy match takes the first of equally good candidates"},
-    {"WriteToLog", "", "", "Write to log prints no time, and a shorter frame around each row"},
+    {"WriteToLog", "", "", "Write to log prints a shorter frame around each row"},
 };
 
 /// These take each of their hops by name.

@@ -1,5 +1,6 @@
 #include "tools/driver/inspect/survey.h"
 
+#include "frontend/job/callees.h"
 #include "frontend/step.h"
 
 #include <algorithm>
@@ -43,11 +44,6 @@ void Survey::calls(const std::string &file, const std::string &caller, const Set
 void Survey::requireLoaded() const {
   if (compilation.module.scopes.empty())
     throw ir::CompileError{compilation.diagnostics.front()};
-}
-
-bool isMissingInput(const ir::Diagnostic &diagnostic, const Compilation &compilation) {
-  return std::ranges::any_of(compilation.missingInputs,
-                             [&](const std::string &message) { return diagnostic.message.ends_with(message); });
 }
 
 /// Any short text in a step may be the name of a field that it reads.

@@ -42,8 +42,6 @@ private:
   int guessing_ = 0;
 };
 
-/// Whether it says that something must come from outside the file.
-bool isMissingInput(const ir::Diagnostic &diagnostic, const frontend::Compilation &compilation);
 /// A diagnostic's message without the step that it starts with.
 std::string withoutStep(const std::string &message);
 /// Calls `visit` with each element in `root` that has text, and its parent.
