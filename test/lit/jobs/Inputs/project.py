@@ -36,7 +36,7 @@ files = {
                                    {"name": "Random", "type": "RandomValue",
                                     "fields": {"field": {"name": "r", "type": "random number"}}},
                                    ktr.keep("r", "<", "Number", 0)),
-    "unknown.ktr": ktr.transformation("unknown", {"name": "Odd", "type": "NoSuchStep"}),
+    "unknown.ktr": ktr.transformation("unknown", grid, {"name": "Odd", "type": "NoSuchStep"}),
     "inner.kjb": ktr.job("inner", ktr.run_entry("people", set_logfile="Y", logfile="${OUT}/logs/people", logext="log",
                                                 create_parent_folder="Y", loglevel="Debug")),
     "outer.kjb": ktr.job("outer", {"name": "inner", "type": "JOB", "filename": "inner.kjb"}),
