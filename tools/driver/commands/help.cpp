@@ -149,7 +149,7 @@ int help(rt::Arguments &arguments) {
     registerCommand({"bench", nullptr, "FILE [--runs N] [--warmup N] [--against COMMAND] [--json] [--allow-changes]",
                      "time repeated runs, and show where the rows and the time go",
                      "ktrc bench orders.ktr --runs 5\n"
-                     "ktrc bench orders.ktr --against 'pan.sh -file=orders.ktr'"});
+                     "ktrc bench orders.ktr --against '/opt/pdi/pan.sh -file=orders.ktr'"});
 
 } // namespace
 
