@@ -2,11 +2,21 @@
 
 #include "runtime/text/unicode.h"
 
+#include <memory>
+
 namespace ktrc::rt {
 
-MasksByLength::MasksByLength(const Settings &settings, const Site &) : settings_(settings) {
-  for (int64_t length = 0; length < 64; ++length)
-    usual_.push_back(make(length));
+MasksByLength::~MasksByLength() {
+  for (const NumberMask *mask : usual_)
+    delete mask;
+}
+
+const NumberMask &MasksByLength::usual(int64_t length) const {
+  const NumberMask *known = usual_[length];
+  if (known)
+    return *known;
+  auto made = std::make_unique<NumberMask>(make(length));
+  return usual_[length].compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
 
 NumberMask MasksByLength::make(int64_t length) const {

@@ -4,27 +4,33 @@
 #include "runtime/base/settings.h"
 #include "runtime/numbers/number_mask.h"
 
+#include <array>
+#include <atomic>
+
 namespace ktrc::rt {
 
 /// The masks that lengths imply. Settings: those of a NumberMask, whose `mask` serves where no length does, and
 /// `precision`, which is missing for an Integer.
 class MasksByLength {
 public:
-  MasksByLength(const Settings &settings, const Site &site);
+  MasksByLength(const Settings &settings, const Site &) : settings_(settings) {}
+  ~MasksByLength();
 
   template <class Number>
   void write(TextBuilder &out, Number value, int64_t length) const {
     if (static_cast<uint64_t>(length) < usual_.size())
-      writeMasked(out, value, usual_[length]);
+      writeMasked(out, value, usual(length));
     else
       writeMasked(out, value, make(length));
   }
 
 private:
   NumberMask make(int64_t length) const;
+  const NumberMask &usual(int64_t length) const;
 
   const Settings &settings_;
-  std::vector<NumberMask> usual_;
+  /// Made when first needed, as a run for one row needs one.
+  mutable std::array<std::atomic<const NumberMask *>, 64> usual_{};
 };
 
 namespace fn {
