@@ -2,6 +2,8 @@
 
 #include "frontend/called_file.h"
 #include "frontend/db/secrets.h"
+#include "frontend/inject/stages.h"
+#include "frontend/inject/template.h"
 #include "frontend/job/callees.h"
 #include "frontend/job/job.h"
 #include "frontend/lowering.h"
@@ -122,6 +124,8 @@ void Compilation::lowerFile(const std::string &path) {
     if (!std::ranges::count(transformation.steps, tap, &StepNode::name))
       throw rt::Error("no step called ", rt::quote(tap), " runs, so it cannot be tapped",
                       ir::suggestion(tap, transformation.stepNames()));
+  if (callees == Check && module.link["call"]["rest"].isMissing())
+    keepFirstStage(*this, transformations_.at(path));
   if (transformation.isJob())
     lowerJob(*this, transformation);
   else
@@ -145,7 +149,13 @@ bool Compilation::lowerCall(const Settings &call) {
       throw rt::Error(rt::quote(path), " is not a ", wantsJob ? "job" : "transformation");
     } else {
       rt::enterFolderOf(path, wantsJob, inputs);
-      lowerFile(path);
+      const bool isSecondStage = !call["rest"].isMissing();
+      if (isSecondStage)
+        keepSecondStage(*this, transformations_.at(path), call);
+      if (call["inject"].isMissing() || isSecondStage)
+        lowerFile(path);
+      else
+        lowerTemplate(*this, transformations_.at(path), call);
     }
     module.link.set("call", call).set("file", path);
   });

@@ -130,7 +130,12 @@ void lowerMapping(Step &step) {
     throw AlreadyReported();
   step.emit(std::move(call.invoke));
 
-  for (const Port &port : readPorts(step, "output")) {
+  const std::vector<Port> outputs = readPorts(step, "output");
+  // Without an output tab the rows go nowhere, but they can still be tapped.
+  if (outputs.empty() && step.targets().empty() && call.outputs.size() == 1)
+    for (const Rows &rows : call.outputs.begin()->second)
+      step.output(rows);
+  for (const Port &port : outputs) {
     if (step.targets().empty() && call.outputs.empty())
       continue;
     for (Rows rows : call.outputs[innerStep(called, "MappingOutput", port.source)]) {

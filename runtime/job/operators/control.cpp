@@ -1,6 +1,7 @@
 // The operators by which entries and steps steer a job.
 #include "runtime/job/entry.h"
 #include "runtime/job/job.h"
+#include "runtime/job/process_variables.h"
 
 #include <utility>
 
@@ -49,7 +50,8 @@ public:
 class SetVariables : public Operator {
 public:
   explicit SetVariables(const OperatorSetup &setup)
-      : variables_(setup.settings["variables"].items()), site_(setup.site) {}
+      : variables_(setup.settings["variables"].items()), site_(setup.site),
+        process_(ProcessVariables::of(site_.context().invocation)) {}
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     task.awaitTurn();
@@ -70,12 +72,17 @@ public:
 
 private:
   void set(const Settings &variable, std::string value) const {
+    if (variable["reach"].integer() == Job::everyJob) {
+      const std::lock_guard lock(process_->mutex);
+      process_->values[variable["name"].text()] = value;
+    }
     Job::setVariable(site_.context().invocation.job, static_cast<int>(variable["reach"].integer()),
                      variable["name"].text(), std::move(value));
   }
 
   const std::vector<Settings> &variables_;
   const Site &site_;
+  std::shared_ptr<ProcessVariables> process_;
   bool hadRow_ = false;
 };
 
