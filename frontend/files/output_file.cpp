@@ -1,5 +1,6 @@
 #include "frontend/files/output_file.h"
 
+#include "frontend/job/result_files.h"
 #include "frontend/lowering.h"
 #include "frontend/values/dates.h"
 
@@ -60,6 +61,7 @@ Settings readOutputFile(const Step &step, Xml file) {
           {"extension", file["extention"].text()},
           {"append", file["append"].flag()},
           {"create_folder", file["create_parent_folder"].flag()},
+          {"to_result", addsFilesToResult(step)},
           {"early", isAwaited(step.lowering(), step.name())}};
 }
 

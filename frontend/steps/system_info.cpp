@@ -3,6 +3,8 @@
 #include "frontend/values/locale.h"
 #include "frontend/values/numbers.h"
 #include "runtime/base/files.h"
+#include "runtime/functions/caller.h"
+#include "runtime/job/job.h"
 
 #include <algorithm>
 
@@ -46,15 +48,24 @@ static ExprPtr periodBound(Step &step, std::string_view name) {
   return step.once("bound", isOpenEnd ? call("add_days", {bound, integer(-1), timeZone()}) : bound);
 }
 
-/// What comes from a job or from Pan's arguments, for a transformation that has neither.
-static ExprPtr fromCaller(std::string_view name) {
+/// What comes from a job, an executor or Pan's arguments.
+static ExprPtr fromCaller(Step &step, std::string_view name) {
+  const auto ask = [&](std::string_view function, std::vector<ExprPtr> arguments) {
+    arguments.push_back(ir::options({}));
+    return step.once(std::string(function), call(function, std::move(arguments)));
+  };
+  const auto after = [&](std::string_view start) { return name.starts_with(start) ? name.substr(start.size()) : ""; };
   if (name == "job start date range" || name == "job end date range")
-    return ir::null(Type::Date);
-  if (name.starts_with("command line argument ") || name == "previous result log text")
-    return ir::null(Type::String);
-  if (name == "previous result result" || name == "previous result is stopped")
-    return ir::boolean(false);
-  return name == "job batch id" || name.starts_with("previous result ") ? integer(0) : nullptr;
+    return ask("job_date", {ir::boolean(name == "job end date range")});
+  if (const int64_t number = rt::toInteger(after("command line argument ")).value_or(0); number > 0)
+    return ask("caller_argument", {integer(number - 1)});
+  const std::string_view fact = after("previous result ");
+  if (fact == "result" || fact == "log text")
+    return ask(fact == "result" ? "previous_success" : "previous_log_text", {});
+  if (rt::isPreviousCount(fact))
+    return ask("previous_count", {ir::string(fact)});
+  // A job that is stopped starts nothing more.
+  return fact == "is stopped" ? ir::boolean(false) : name == "job batch id" ? integer(0) : nullptr;
 }
 
 static ExprPtr fromMachine(Step &step, std::string_view name) {
@@ -92,10 +103,9 @@ static ExprPtr fromLog(Step &step, Xml type, std::string_view name) {
   for (const Xml source : {info["log"]["trans-log-table"], info["log"], info["maxdate"]})
     if (!source["connection"].text().empty() && !source["table"].text().empty())
       step.notSupported(type, rt::cat("the ", name, " of a transformation with a log table or a maximum date table"));
-  constexpr rt::Date earliest{-2'208'992'400'000};
   return name == "batch id"         ? integer(0)
          : name == "end date range" ? startOfRun(step)
-                                    : ir::constant(Type::Date, earliest);
+                                    : ir::constant(Type::Date, rt::DateRange().start);
 }
 
 static ExprPtr fromTransformation(Step &step, std::string_view name) {
@@ -127,7 +137,7 @@ static ExprPtr fromTransformation(Step &step, std::string_view name) {
 
 static ExprPtr systemValue(Step &step, Xml type) {
   const std::string name = rt::asciiLower(type.text());
-  for (const ExprPtr &value : {periodBound(step, name), fromCaller(name), fromMachine(step, name),
+  for (const ExprPtr &value : {periodBound(step, name), fromCaller(step, name), fromMachine(step, name),
                                fromLog(step, type, name), fromTransformation(step, name)})
     if (value)
       return value;

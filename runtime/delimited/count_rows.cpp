@@ -7,6 +7,7 @@
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/input_file.h"
+#include "runtime/job/result_files.h"
 #include "runtime/text/unicode.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ namespace {
 class CountRows final : public Operator {
 public:
   explicit CountRows(const OperatorSetup &setup)
-      : site_(setup.site), countsUnended_(setup.settings["counts_unended"].flag()),
+      : settings_(setup.settings), site_(setup.site), countsUnended_(setup.settings["counts_unended"].flag()),
         separator_(setup.settings["crlf"].flag()
                        ? Text("\r\n")
                        : substring(site_.variables().expand(setup.settings["separator"].text()), 0, 1)) {
@@ -61,6 +62,7 @@ private:
       return 0;
     }
     InputFile file(name);
+    offerResultFile(settings_, site_, name);
     constexpr size_t blockSize = 128 << 10;
     // The end of each block stays in front of the next, for a separator that straddles them.
     const size_t overlap = separator_.size() - 1;
@@ -80,6 +82,7 @@ private:
     return rows + (countsUnended_ && unended);
   }
 
+  const Settings &settings_;
   const Site &site_;
   const bool countsUnended_;
   const std::string separator_;

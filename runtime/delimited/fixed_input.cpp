@@ -4,6 +4,7 @@
 #include "runtime/delimited/text_block.h"
 #include "runtime/delimited/text_format.h"
 #include "runtime/engine/operator.h"
+#include "runtime/job/result_files.h"
 #include "runtime/simd/utf8.h"
 #include "runtime/text/unicode.h"
 
@@ -18,6 +19,7 @@ public:
       : site_(setup.site), file_(setup.site.variables().expand(setup.settings["file"].text())),
         charset_(setup.settings["encoding"].text()), lineEnds_(setup.settings["line_ends"].flag()),
         headerLeft_(setup.settings["header"].flag()), ended_(setup.settings["idle"].flag()), slots_(setup.site) {
+    offerResultFile(setup.settings, setup.site, file_.name());
     for (const Settings &width : setup.settings["widths"].items()) {
       positions_.push_back(widths_.size());
       recordSize_ += widths_.emplace_back(width.integer());

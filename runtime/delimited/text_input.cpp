@@ -10,6 +10,7 @@
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/unpack.h"
+#include "runtime/job/result_files.h"
 
 #include <deque>
 #include <sys/stat.h>
@@ -149,6 +150,7 @@ private:
       slot.openFault = error.what();
       return nullptr;
     }
+    offerResultFile(settings_, site_, source.name);
     if (wants(Description))
       source.description = describeFile(source.name);
     if (format_.compression == Compression::Zip && zipEntries(localPath(source.name)).size() > 1)

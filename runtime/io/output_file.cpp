@@ -1,6 +1,7 @@
 #include "runtime/io/output_file.h"
 
 #include "runtime/base/files.h"
+#include "runtime/job/result_files.h"
 
 #include <sys/stat.h>
 
@@ -165,8 +166,10 @@ void FileWriter::close() {
 }
 
 void FileWriter::commit() {
-  for (OutputFile &file : files_)
+  for (OutputFile &file : files_) {
     file.publish();
+    offerResultFile(settings_, site_, file.path());
+  }
 }
 
 void FileWriter::abandon() {

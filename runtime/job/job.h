@@ -1,12 +1,18 @@
 #pragma once
 
 #include "runtime/base/variables.h"
+#include "runtime/time/calendar.h"
 
 #include <atomic>
 #include <memory>
 #include <mutex>
 
 namespace ktrc::rt {
+
+/// The span of time whose data a run is to process. It starts at PDI's earliest date, unless a log table knows better.
+struct DateRange {
+  Date start{-2'208'992'400'000}, end = currentDate();
+};
 
 /// The state that the entries of one running job share. Parallel branches may use it at once.
 class Job {
@@ -28,6 +34,8 @@ public:
   void stop() { isStopped_ = true; }
   bool isStopped() const { return isStopped_ || (parent_ && parent_->isStopped()); }
   Job *parent() const { return parent_; }
+
+  DateRange dateRange;
 
 private:
   Job *const parent_;

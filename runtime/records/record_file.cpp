@@ -2,6 +2,7 @@
 
 #include "runtime/base/files.h"
 #include "runtime/io/archive_url.h"
+#include "runtime/job/result_files.h"
 
 namespace ktrc::rt {
 
@@ -12,7 +13,8 @@ bool RecordFile::append(std::string &bytes, size_t count) {
   return bytes.size() == before + count;
 }
 
-RecordReader::RecordReader(const OperatorSetup &setup) : layout_(setup.settings["layout"].text()), blocks_(setup.site) {
+RecordReader::RecordReader(const OperatorSetup &setup)
+    : settings_(setup.settings), site_(setup.site), blocks_(setup.site) {
   if (setup.inputs.empty())
     names_.push_back(setup.site.variables().expandFully(setup.settings["file"].text(), "the file name"));
 }
@@ -32,8 +34,9 @@ bool RecordReader::claim(const Task &task) {
         return false;
       const std::string &name = names_[opened_++];
       file_ = open(ArchiveUrl::parse(name) ? name : absolutePath(localPath(name)));
-      if (const std::string layout = file_->layout(); layout != layout_)
-        throw Error(file_->name(), " has the fields ", layout, ", but the step was compiled for ", layout_);
+      if (const std::string layout = file_->layout(), compiled = settings_["layout"].text(); layout != compiled)
+        throw Error(file_->name(), " has the fields ", layout, ", but the step was compiled for ", compiled);
+      offerResultFile(settings_, site_, name);
     }
     file_->readBlock(block.bytes);
   }

@@ -51,7 +51,8 @@ private:
     std::string bytes;
   };
 
-  const std::string &layout_;
+  const Settings &settings_;
+  const Site &site_;
   std::vector<std::string> names_;
   size_t opened_ = 0;
   std::shared_ptr<RecordFile> file_;

@@ -6,6 +6,7 @@
 #include "runtime/engine/operator.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/input_file.h"
+#include "runtime/job/result_files.h"
 #include "runtime/spreadsheet/biff.h"
 #include "runtime/spreadsheet/workbook.h"
 #include "runtime/text/unicode.h"
@@ -78,6 +79,7 @@ public:
     try {
       const std::unique_ptr<Workbook> book = open(path);
       place.description = describeFile(path);
+      offerResultFile(settings_, site_, path);
       for (const Settings &request : settings_["sheets"].items())
         for (const size_t sheet : sheetsFor(request["name"].text(), *book, path))
           readSheet(task, *book, sheet, request);

@@ -3,6 +3,7 @@
 #include "runtime/base/files.h"
 #include "runtime/functions/file_facts.h"
 #include "runtime/io/file_list.h"
+#include "runtime/job/result_files.h"
 
 #include <algorithm>
 #include <utility>
@@ -101,8 +102,10 @@ bool DocumentOperator::claim(const Task &task) {
   constexpr int64_t costOfOpening = 2048;
   for (int64_t bytes = 0; nextFile_ < files_.size() && bytes < blockSize_; ++nextFile_) {
     File &file = files_[nextFile_];
-    if (file.description.empty())
+    if (file.description.empty()) {
       file.description = describeFile(file.path);
+      offerResultFile(settings_, site_, file.path);
+    }
     const int64_t size = fn::describedSize({file.description});
     bytes += size + costOfOpening;
     if (size <= mostBlocksAtOnce * blockSize_)

@@ -1,5 +1,6 @@
 // Get file names, Get subfolder names, File exists and Check if file is locked.
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 #include "runtime/io/file_list.h"
 
@@ -60,6 +61,7 @@ void lowerGetFileNames(Step &step) {
     return step.output(rows);
   const ExprPtr file = takeLast(rows);
   applyRowLimit(step, rows);
+  offerResultFile(step, rows, pathOf(file));
   const ExprPtr kind = step.compute(rows, "kind", ir::call("path_kind", {pathOf(file)}));
   addNames(step, rows, file, "filename");
   addFact(step, rows, "type", ir::coalesce(kind, ir::string("imaginary")), 500);
@@ -106,6 +108,8 @@ void lowerFileExists(Step &step) {
   Assignments work;
   const ExprPtr kind = work.define("kind", ir::call("path_kind", {pathOf(file)}));
   step.applyOrReject(rows, std::move(work), "FileExistsO01", ir::string(step["resultfieldname"].text()));
+  offerResultFile(step, rows,
+                  ir::ifElse(ir::call("same_text", {kind, ir::string("file")}), pathOf(file), ir::null(Type::String)));
   addFact(step, rows, step.bind(step["resultfieldname"].text()), ir::logicalNot(ir::isNull(kind)));
   if (step["includefiletype"].flag() && !step["filetypefieldname"].text().empty())
     addFact(step, rows, step.bind(step["filetypefieldname"].text()), kind);
@@ -119,9 +123,11 @@ void lowerFileLocked(Step &step) {
   const ExprPtr file =
       work.define("file", ir::call("describe_named_file", {valueAs(step, rows[step["filenamefield"]], Type::String)}));
   step.applyOrReject(rows, std::move(work), "FileLocked001", ir::string(step["resultfieldname"].text()));
+  const ExprPtr isMissing = ir::isNull(ir::call("path_kind", {pathOf(file)}));
+  offerResultFile(step, rows, ir::ifElse(isMissing, ir::null(Type::String), pathOf(file)));
   if (!step["resultfieldname"].text().empty())
     addFact(step, rows, step["resultfieldname"].text(),
-            ir::ifElse(ir::isNull(ir::call("path_kind", {pathOf(file)})), ir::boolean(false),
+            ir::ifElse(isMissing, ir::boolean(false),
                        ir::logicalNot(ir::call("path_is_writable", {ir::call("described_folder", {file})}))));
   step.output(rows);
 }

@@ -1,5 +1,6 @@
 // Process files and Change file encoding.
 #include "frontend/files/encoding.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -18,6 +19,8 @@ static void lowerProcessFiles(Step &step) {
                                                      deletes ? ir::null(Type::String) : nameIn("targetfilenamefield"),
                                                      ir::options(action)}));
   step.applyOrReject(rows, std::move(work), "ProcessFiles001", ir::null(Type::String));
+  if (!deletes)
+    offerResultFile(step, rows, nameIn("targetfilenamefield"));
   step.output(rows);
 }
 
@@ -35,6 +38,10 @@ static void lowerChangeFileEncoding(Step &step) {
   work.define("recoded",
               ir::call("recode_file", {nameIn("filenamefield"), nameIn("targetfilenamefield"), ir::options(recoding)}));
   step.applyOrReject(rows, std::move(work), "ChangeFileEncoding001", ir::string(step["filenamefield"].text()));
+  if (step["addsourceresultfilenames"].flag())
+    addResultFile(step, rows, nameIn("filenamefield"));
+  if (step["addtargetresultfilenames"].flag())
+    addResultFile(step, rows, nameIn("targetfilenamefield"));
   step.output(rows);
 }
 

@@ -2,6 +2,7 @@
 #include "frontend/files/encoding.h"
 #include "frontend/files/file_rows.h"
 #include "frontend/files/output_file.h"
+#include "frontend/job/result_files.h"
 #include "frontend/lowering.h"
 #include "frontend/steps/flow/flow.h"
 #include "frontend/values/convert.h"
@@ -57,7 +58,10 @@ void lowerXBaseInput(Step &step) {
   const rt::DbfFile file(describingFile(step, name), rt::Charset(encoding));
 
   Call reader(step, "read_dbf",
-              {{"file", takesNames ? "" : name.text()}, {"encoding", encoding}, {"layout", file.layout()}});
+              {{"file", takesNames ? "" : name.text()},
+               {"encoding", encoding},
+               {"layout", file.layout()},
+               {"to_result", addsFilesToResult(step)}});
   if (takesNames) {
     const Rows names = step.inputFrom(step["accept_stepname"]);
     if (names.unknownLayout)
@@ -101,7 +105,8 @@ To translated(const From &from) {
 void lowerCubeInput(Step &step) {
   const Xml name = step["file"]["name"];
   const rt::CubeFile file(describingFile(step, name));
-  Call reader(step, "read_cube", {{"file", name.text()}, {"layout", file.layout()}});
+  Call reader(step, "read_cube",
+              {{"file", name.text()}, {"layout", file.layout()}, {"to_result", addsFilesToResult(step)}});
   Rows rows = reader.output();
   for (const rt::CubeField &field : file.fields())
     rows.append({field.name,

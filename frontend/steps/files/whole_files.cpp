@@ -1,6 +1,7 @@
 // Load file content in memory, and Property input.
 #include "frontend/files/encoding.h"
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -44,6 +45,7 @@ void lowerLoadFileInput(Step &step) {
                               ir::logicalAnd(ir::boolean(step["IsIgnoreEmptyFile"].flag()), isEmpty)));
   rows = step.filter(rows, ir::logicalNot(isSkipped));
   applyRowLimit(step, rows);
+  offerResultFile(step, rows, pathOf(file));
   const ExprPtr bytes =
       step.compute(rows, "content", orFail(ir::call("file_content", {pathOf(file), ir::boolean(true)})));
   const ExprPtr text = ir::coalesce(
@@ -69,6 +71,7 @@ void lowerPropertyInput(Step &step) {
   Rows rows = filesOf(step, step["filefield"].flag(), step["filename_Field"], true);
   if (rows.unknownLayout)
     return step.output(rows);
+  offerResultFile(step, rows, pathOf(rows.columns.back().stored));
   const bool isIni = step["file_type"].is("ini");
   Call reader(step, "read_properties",
               {{"ini", isIni},

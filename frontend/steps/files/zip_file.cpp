@@ -1,3 +1,4 @@
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -19,6 +20,7 @@ static void lowerZipFile(Step &step) {
                             nameIn("baseFolderField", keepsFolder && !step["baseFolderField"].text().empty()),
                             nameIn("movetofolderfield", step["operation_type"].is("move")), ir::options(zipping)}));
   step.applyOrReject(rows, std::move(work), "ZipFile001", ir::null(Type::String));
+  offerResultFile(step, rows, nameIn("targetfilenamefield"));
   step.output(rows);
 }
 

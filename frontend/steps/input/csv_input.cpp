@@ -1,5 +1,6 @@
 // CSV file input, and GZIP CSV input, which takes columns by position.
 #include "frontend/files/encoding.h"
+#include "frontend/job/result_files.h"
 #include "frontend/lowering.h"
 #include "frontend/steps/input/text_fields.h"
 
@@ -49,7 +50,7 @@ static void lowerCsvInput(Step &step) {
     step.notSupported(numberField, "a row number in several copies that read in parallel");
 
   const bool idle = leavesReadingToFirstCopy(step) && !namesAreDealt(step), namedByRows = !step.sources().empty();
-  Settings settings = readSettings(step, columns);
+  Settings settings = readSettings(step, columns).set("to_result", addsFilesToResult(step));
   if (!namedByRows && !idle)
     settings.set("file", step["filename"].text());
   Call source(step, "text_input", std::move(settings));

@@ -1,5 +1,6 @@
 // Microsoft Excel input. A cell has a type of its own, so each field has a conversion from each that it may meet.
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/steps/input/text_fields.h"
 
 #include <array>
@@ -74,6 +75,7 @@ private:
     const bool namedByRows = step_["accept_filenames"].flag();
     Call reader(step_, "read_sheets",
                 {{"files", namedByRows ? Settings() : readFileList(step_["file"])},
+                 {"to_result", addsFilesToResult(step_)},
                  {"engine", engine()},
                  {"encoding", step_["encoding"].text()},
                  {"sheets", sheets()},

@@ -1,5 +1,6 @@
 // Fixed file input.
 #include "frontend/files/encoding.h"
+#include "frontend/job/result_files.h"
 #include "frontend/steps/input/text_fields.h"
 
 namespace ktrc::frontend {
@@ -27,6 +28,7 @@ static void lowerFixedInput(Step &step) {
                {"widths", std::move(widths)},
                {"header", step["header"].flag()},
                {"line_ends", step["line_feed"].flag()},
+               {"to_result", addsFilesToResult(step)},
                {"idle", leavesReadingToFirstCopy(step)}});
   Rows rows = source.output();
   Assignments work;

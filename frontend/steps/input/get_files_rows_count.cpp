@@ -1,5 +1,6 @@
 // Get files rows count.
 #include "frontend/files/file_list.h"
+#include "frontend/job/result_files.h"
 #include "frontend/steps/input/text_fields.h"
 
 namespace ktrc::frontend {
@@ -23,6 +24,7 @@ static void lowerGetFilesRowsCount(Step &step) {
                {{"separator", readSeparator(step)},
                 {"crlf", step["rowseparator_format"].is("CRLF")},
                 {"counts_unended", step["smartCount"].flag()},
+                {"to_result", addsFilesToResult(step)},
                 {"files", namedByRows ? Settings() : readFileList(step["file"])}});
   if (namedByRows)
     counter.input(names, {valueAs(step, names[step["filename_Field"]], Type::String)});

@@ -1,6 +1,7 @@
 // Get data from XML. An operator gives each field's text, by `match_xml` if the paths allow and otherwise `query_xml`.
 #include "frontend/files/download.h"
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 #include "frontend/xpath/xpath.h"
 
@@ -160,6 +161,7 @@ private:
     settings.set("namespace_aware", step_["namespaceaware"].flag())
         .set("ignores_comments", step_["ignorecomments"].flag())
         .set("missing_is_null", step_.bindSwitch("KETTLE_XML_MISSING_TAG_YIELDS_NULL_VALUE"))
+        .set("to_result", addsFilesToResult(step_))
         .set("skips_empty", step_["IsIgnoreEmptyFile"].flag());
     if (limit_ > 0 && !step_.hasErrorHop())
       settings.set("limit", limit_);

@@ -1,6 +1,7 @@
 // JSON input. `read_json` gives each field as text, or as a number that needs no conversion.
 #include "frontend/files/download.h"
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 #include "runtime/json/path.h"
 
@@ -38,6 +39,8 @@ void lowerJsonInput(Step &step) {
         step, rows,
         ir::call("expand_file_name", {valueAs(step, rows[step["valueField"]], Type::String), ir::options({})}));
 
+  if (readsFiles)
+    offerResultFile(step, rows, pathOf(rows.columns.back().stored));
   const bool hasFile = readsFiles || (downloads && downloads->file);
   if (hasFile && !readsFiles)
     rows.columns.push_back({.name = "file", .type = Type::Binary, .stored = downloads->file});

@@ -1,6 +1,7 @@
 // Text file input.
 #include "frontend/files/encoding.h"
 #include "frontend/files/file_list.h"
+#include "frontend/job/result_files.h"
 #include "frontend/steps/input/text_fields.h"
 #include "frontend/steps/input/text_file_format.h"
 
@@ -45,6 +46,7 @@ private:
                 readTextFileFormat(step_, columns_)
                     .set("listed", true)
                     .set("files", namedByRows_ ? Settings() : readFileList(step_["file"]))
+                    .set("to_result", addsFilesToResult(step_))
                     .set("ignores_missing", ignoresErrors_)
                     .set("skips_bad_files", skipsBadFiles)
                     .set("limit", step_["limit"].integer(0)));
@@ -117,7 +119,7 @@ private:
           {"extension", step_[rt::cat(kind, "_files_extension")].text()},
           {"encoding", readEncoding(step_, step_["encoding"])},
           {"files", std::move(files)},
-          {"file", {{"create_folder", true}}}})
+          {"file", {{"create_folder", true}, {"to_result", isCalled(step_)}}}})
         .input(rows, std::move(arguments))
         .finish();
   }

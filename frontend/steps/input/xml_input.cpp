@@ -1,5 +1,6 @@
 // The old XML input, whose positions are XPaths in another spelling.
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 #include "frontend/xpath/xpath.h"
 
@@ -53,6 +54,7 @@ void lowerXmlInput(Step &step) {
                {"ignores_comments", true},
                {"missing_is_null", true},
                {"limit", std::max<int64_t>(step["limit"].integer(0), 0)},
+               {"to_result", addsFilesToResult(step)},
                {"files", readFileList(step["file"])},
                {"needs_file", true}});
   Rows rows = reader.output();

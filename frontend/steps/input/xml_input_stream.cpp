@@ -1,3 +1,4 @@
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -13,6 +14,7 @@ static void lowerXmlInputStream(Step &step) {
                     {"has_texts", step["includeXmlDataValueField"].flag()},
                     {"skip", step["nrRowsToSkip"].text()},
                     {"last_row", step["rowLimit"].text()},
+                    {"to_result", addsFilesToResult(step)},
                     {"encoding", step["encoding"].text()}};
   const Xml filename = step["filename"];
   const Column *source = takesXml   ? &input[step["sourceFieldName"]]

@@ -1,4 +1,5 @@
 #include "frontend/files/file_rows.h"
+#include "frontend/job/result_files.h"
 #include "frontend/values/convert.h"
 
 namespace ktrc::frontend {
@@ -14,6 +15,8 @@ static void lowerYamlInput(Step &step) {
   const ExprPtr text = takesField ? valueAs(step, rows[step["YamlField"]], Type::String) : nullptr;
   if (takesField && takesFiles)
     appendNamedFile(step, rows, text);
+  if (takesFiles)
+    offerResultFile(step, rows, pathOf(rows.columns.back().stored));
 
   const std::vector<Xml> fields = step["fields"].all("field");
   std::vector<std::string> keys;

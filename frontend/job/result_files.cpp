@@ -1,0 +1,68 @@
+#include "frontend/job/result_files.h"
+
+#include "frontend/lowering.h"
+#include "runtime/job/result_files.h"
+
+#include <algorithm>
+
+namespace ktrc::frontend {
+namespace {
+
+struct Option {
+  /// The ids of the steps, and the path to the tag.
+  std::string_view steps, path;
+  bool ifMissing = false;
+};
+
+constexpr Option options[] = {
+    {"CsvInput ParallelGzipCsvInput", "add_filename_result"},
+    {"CubeInput", "addfilenameresult"},
+    {"CubeOutput XMLOutput", "file/add_to_result_filenames"},
+    {"ExcelInput ExcelOutput TextFileInput TypeExitExcelWriterStep", "add_to_result_filenames", true},
+    {"FileExists FileLocked ProcessFiles ZipFile", "addresultfilenames"},
+    {"FixedInput", "add_to_result_filenames"},
+    {"GetFileNames", "isaddresult"},
+    {"GetFilesRowsCount PropertyInput", "isaddresult", true},
+    {"getXMLData JsonInput LoadFileInput XMLInputStream YamlInput", "addresultfile"},
+    {"JsonOutput SQLFileOutput", "addtoresult"},
+    {"PropertyOutput", "file/addtoresult"},
+    {"TextFileOutput TextFileOutputLegacy", "file/add_to_result_filenames", true},
+    // These have no such option, and always add their files.
+    {"XBaseInput XMLInput", "always", true}};
+
+} // namespace
+
+bool isCalled(const Step &step) {
+  const Compilation &compilation = step.lowering().compilation;
+  return compilation.depth > 0 || compilation.resultColumns;
+}
+
+bool addsFilesToResult(const Step &step) {
+  for (const auto &[steps, path, ifMissing] : options)
+    if (std::ranges::any_of(rt::split(steps, ' '), [&](std::string_view id) { return step["type"].is(id); })) {
+      Xml tag = step.xml();
+      for (const std::string_view name : rt::split(path, '/'))
+        tag = tag[name];
+      return isCalled(step) && tag.flag(ifMissing);
+    }
+  return false;
+}
+
+void addResultFile(Step &step, Rows &rows, const ExprPtr &name, std::string_view type) {
+  if (isCalled(step))
+    step.compute(rows, "added", ir::call("add_result_file", {name, ir::options({{"type", type}})}));
+}
+
+void offerResultFile(Step &step, Rows &rows, const ExprPtr &name) {
+  if (addsFilesToResult(step))
+    addResultFile(step, rows, name);
+}
+
+std::string_view readResultFileType(Xml type) {
+  for (const auto &[code, label] : rt::resultFileTypes)
+    if (type.is(code) || type.is(label))
+      return code;
+  return "GENERAL";
+}
+
+} // namespace ktrc::frontend

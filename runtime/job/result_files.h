@@ -1,0 +1,27 @@
+// How steps add files to the result of their transformation.
+#pragma once
+
+#include "runtime/base/settings.h"
+
+namespace ktrc::rt {
+
+class Site;
+
+struct ResultFileType {
+  /// A row has the label.
+  std::string_view code, label;
+};
+
+inline constexpr ResultFileType resultFileTypes[] = {
+    {"GENERAL", "General"}, {"LOG", "Log"}, {"ERRORLINE", "Error line"}, {"ERROR", "Error"}, {"WARNING", "Warning"}};
+
+/// The name is a path or a URL. Any thread may call it.
+void addResultFile(const Site &site, std::string_view name, std::string_view type = "GENERAL");
+
+/// Adds the file if the operator's settings have `to_result`.
+inline void offerResultFile(const Settings &settings, const Site &site, std::string_view name) {
+  if (settings["to_result"].flag())
+    addResultFile(site, name);
+}
+
+} // namespace ktrc::rt
