@@ -1,5 +1,6 @@
 #include "runtime/functions/caller.h"
 
+#include "runtime/base/secrets.h"
 #include "runtime/engine/site.h"
 #include "runtime/job/invocation.h"
 #include "runtime/job/job.h"
@@ -53,6 +54,17 @@ std::optional<Date> fn::jobDate(bool isEnd, const Caller &caller) {
   while (root->parent())
     root = root->parent();
   return isEnd ? root->dateRange.end : root->dateRange.start;
+}
+
+Checked<Text> fn::withheldPassword(Frame &frame, Text text, const Caller &caller) {
+  if (!text.starts_with("${KTRC_") || !text.ends_with('}'))
+    return text;
+  try {
+    return frame.text.copy(
+        resolveSecret({{"secret", text.substr(2, text.size() - 3)}}, caller.site.variables(), "the password"));
+  } catch (const Error &error) {
+    return frame.fail(error.what());
+  }
 }
 
 Checked<bool> fn::addResultFile(Frame &frame, Text name, const ResultFileList &list) {

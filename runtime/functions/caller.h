@@ -33,6 +33,9 @@ KTRC_EFFECT std::optional<int64_t> previousCount(Text name, const Caller &caller
 /// The start or the end of the root job's date range. Null without a job.
 KTRC_EFFECT std::optional<Date> jobDate(bool isEnd, const Caller &caller);
 
+/// The password that `${KTRC_NAME}` stands for. Any other text is itself.
+KTRC_EFFECT Checked<Text> withheldPassword(Frame &frame, Text text, const Caller &caller);
+
 KTRC_EFFECT Checked<bool> addResultFile(Frame &frame, Text name, const ResultFileList &list);
 
 } // namespace fn

@@ -17,6 +17,19 @@ std::shared_ptr<const Inputs> Job::variables() const {
   return variables_;
 }
 
+void Job::noteOutcome(std::string_view entry, bool succeeded) {
+  constexpr size_t most = 100;
+  const std::lock_guard lock(mutex_);
+  if (history_.size() == most)
+    history_.pop_front();
+  history_.push_back({entry, succeeded, time(nullptr)});
+}
+
+std::deque<Job::Outcome> Job::history() const {
+  const std::lock_guard lock(mutex_);
+  return history_;
+}
+
 void Job::setVariable(Job *job, int reach, const std::string &name, const std::optional<std::string> &value) {
   for (int level = 0; level < reach || (reach == everyJob && job); ++level, job = job->parent_) {
     if (!job)

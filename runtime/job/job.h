@@ -4,6 +4,8 @@
 #include "runtime/time/calendar.h"
 
 #include <atomic>
+#include <ctime>
+#include <deque>
 #include <memory>
 #include <mutex>
 
@@ -35,11 +37,22 @@ public:
   bool isStopped() const { return isStopped_ || (parent_ && parent_->isStopped()); }
   Job *parent() const { return parent_; }
 
+  struct Outcome {
+    /// The plan owns the name.
+    std::string_view entry;
+    bool succeeded;
+    time_t time;
+  };
+  void noteOutcome(std::string_view entry, bool succeeded);
+  /// Of the last hundred entries that have ended, in order.
+  std::deque<Outcome> history() const;
+
   DateRange dateRange;
 
 private:
   Job *const parent_;
   NameValues parameters_;
+  std::deque<Outcome> history_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Inputs> variables_;
   std::atomic<bool> isStopped_ = false;

@@ -111,6 +111,7 @@ private:
       report(link, currentExceptionMessage());
       invocation.result.fail();
     }
+    job_.noteOutcome(title, invocation.result.succeeded);
     if (visit.entry != 0)
       narrate(LogLevel::Basic, "Finished job entry [", title, "] (result=[",
               invocation.result.succeeded ? "true" : "false", "])");

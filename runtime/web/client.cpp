@@ -143,10 +143,7 @@ Client::Client(ClientOptions options)
   set(CURLOPT_WRITEFUNCTION, Transfer::onBody);
   if (options_.acceptsCompression)
     set(CURLOPT_ACCEPT_ENCODING, "gzip,deflate");
-  if (!options_.authorities.empty()) {
-    set(CURLOPT_CAINFO, options_.authorities.c_str());
-    set(CURLOPT_CAPATH, nullptr);
-  }
+  trustOnly(handle_.get(), options_.authorities);
   useProxy(handle_.get(), options_.proxyHost, options_.proxyPort, options_.proxy);
   set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 }

@@ -13,6 +13,14 @@ void setOption(void *handle, CURLoption option, T value) {
     throw Error("cannot set up libcurl: ", curl_easy_strerror(code));
 }
 
+/// With a PEM file, trusts its authorities in place of the system's.
+inline void trustOnly(void *handle, const std::string &authorities) {
+  if (!authorities.empty()) {
+    setOption(handle, CURLOPT_CAINFO, authorities.c_str());
+    setOption(handle, CURLOPT_CAPATH, nullptr);
+  }
+}
+
 /// Call it even without a host, so that the environment's proxy is ignored, as it is by PDI.
 inline void useProxy(void *handle, const std::string &host, int64_t port, const Login &login) {
   setOption(handle, CURLOPT_PROXY, host.c_str());

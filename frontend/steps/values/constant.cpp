@@ -1,5 +1,6 @@
 // Add constants. It reads its values with Java's own routines, and not as PDI reads a field.
 #include "frontend/values/convert.h"
+#include "frontend/values/password_fields.h"
 
 namespace ktrc::frontend {
 namespace {
@@ -10,7 +11,7 @@ public:
   explicit ConstantReader(const Step &step) : step_(step) {}
 
   ExprPtr read(Xml field, Type type) {
-    const ExprPtr text = ir::string(field["nullif"].text());
+    const ExprPtr text = constantText(step_, field["name"].text(), field["nullif"].text());
     switch (type) {
     case Type::Integer:
       return ir::call("parse_java_integer", {text});

@@ -1,5 +1,6 @@
 // Get variables: adds texts with their variables expanded to each row, or makes one row of them.
 #include "frontend/values/convert.h"
+#include "frontend/values/password_fields.h"
 
 namespace ktrc::frontend {
 
@@ -13,8 +14,9 @@ static void lowerGetVariable(Step &step) {
   std::vector<ExprPtr> texts;
   ExprPtr longest = ir::integer(-1);
   for (Xml field : fields) {
-    const std::string &text = field["variable"].text();
-    texts.push_back(text.empty() ? ir::null(Type::String) : step.once(field["name"].text(), step.expand(text)));
+    const std::string &name = field["name"].text(), text = withheldText(step, name, field["variable"].text());
+    texts.push_back(text.empty() ? ir::null(Type::String)
+                                 : step.once(name, restoredText(step, name, step.expand(text))));
     longest = ir::call("longer_of", {longest, texts.back()});
   }
   longest = step.once("length", longest);

@@ -1,5 +1,6 @@
 // Generate rows: one row of constants, a number of times or for ever.
 #include "frontend/values/convert.h"
+#include "frontend/values/password_fields.h"
 #include "runtime/base/variables.h"
 
 namespace ktrc::frontend {
@@ -40,7 +41,8 @@ static void lowerRowGenerator(Step &step) {
     if (!type && text.empty() && !isEmptyString)
       field["type"].fail(rt::cat("the field ", rt::quote(name), " has no type"));
     Column column{name, type.value_or(Type::String), readFormat(field)};
-    const ExprPtr value = convert(step, textOrNull(text), column.format, column.type);
+    const ExprPtr value = convert(step, text.empty() ? ir::null(Type::String) : constantText(step, name, text),
+                                  column.format, column.type);
     column.stored = isEmptyString ? emptyValue(column.type) : step.once(name, ir::blame(value, name));
     rows.append(std::move(column));
   }

@@ -1,5 +1,6 @@
 """Builds a job from a list of entries, runs it in the working folder, and checks which of them succeed."""
 
+import json
 import os
 import re
 import subprocess
@@ -29,16 +30,38 @@ def fields(*items):
     return {"field": list(items)}
 
 
-def rows(columns, *values):
-    """An entry that sets the result rows. A column is NAME or NAME:TYPE."""
+def grid(columns, *values):
+    """A Data grid step. A column is NAME or NAME:TYPE."""
     declared = [dict(zip(("name", "type"), f"{column}:String".split(":"))) for column in columns.split()]
-    grid = {"name": "grid", "type": "DataGrid", "fields": fields(*declared),
+    return {"name": "grid", "type": "DataGrid", "fields": fields(*declared),
             "data": {"line": [{"item": list(row)} for row in values]}}
-    path = Path(f"rows{len(list(Path().glob('rows*.ktr')))}.ktr").absolute()
-    path.write_text(xml({"transformation": {
-        "info": {"name": "rows"}, "order": {"hop": {"from": "grid", "to": "result", "enabled": True}},
-        "step": [grid, {"name": "result", "type": "RowsToResult"}]}}))
-    return succeeds("TRANS", specification_method="filename", filename=path)
+
+
+def transformation(name, *steps, rejecting=None):
+    """Writes a chain of steps. The error rows of the step named go to the step `rejected`, with `why` and `code`."""
+    hops = [{"from": a["name"], "to": b["name"], "enabled": True} for a, b in zip(steps, steps[1:])]
+    root = {"info": {"name": name}, "order": {"hop": hops}, "step": list(steps)}
+    if rejecting:
+        hops.append({"from": rejecting, "to": "rejected", "enabled": True})
+        root["step"].append({"name": "rejected", "type": "Dummy"})
+        root["step_error_handling"] = {"error": {
+            "source_step": rejecting, "target_step": "rejected", "is_enabled": True,
+            "descriptions_valuename": "why", "codes_valuename": "code"}}
+    path = Path(f"{name}.ktr").absolute()
+    path.write_text(xml({"transformation": root}))
+    return {"specification_method": "filename", "filename": path}
+
+
+def tapped(path):
+    """The rows of a tap, as dictionaries."""
+    heading, *lines = map(json.loads, Path(path).read_text().splitlines())
+    return [dict(zip((field["name"] for field in heading["fields"]), line)) for line in lines]
+
+
+def rows(columns, *values):
+    """An entry that sets the result rows."""
+    name = f"rows{len(list(Path().glob('rows*.ktr')))}"
+    return succeeds("TRANS", **transformation(name, grid(columns, *values), {"name": "result", "type": "RowsToResult"}))
 
 
 def holds(script):
