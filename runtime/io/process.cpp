@@ -14,11 +14,16 @@
 
 namespace ktrc::rt {
 
-NameValues inheritedEnvironment() {
+NameValues wholeEnvironment() {
   NameValues values;
   for (char **entry = environ; *entry; ++entry)
     if (const std::string_view text = *entry; text.find('=') != text.npos)
       values.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+  return values;
+}
+
+NameValues inheritedEnvironment() {
+  NameValues values = wholeEnvironment();
   if (const auto handedOver = values.extract("KTRC_HANDED_OVER"))
     for (const std::string_view name : split(handedOver.mapped(), ' '))
       values.erase(std::string(name));

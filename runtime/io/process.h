@@ -7,6 +7,7 @@
 
 namespace ktrc::rt {
 
+NameValues wholeEnvironment();
 /// This process's environment, without the passwords that ktrc has handed over in it.
 NameValues inheritedEnvironment();
 

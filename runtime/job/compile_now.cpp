@@ -1,14 +1,9 @@
 // A host's way to the compiler. The request goes to `ktrc guest` as its standard input and the answer is its standard
 // output, so that no variable's value is on a command line or a disk.
-#include "runtime/base/files.h"
-#include "runtime/io/staged_file.h"
+#include "runtime/io/process.h"
 #include "runtime/job/library.h"
 
 #include <dlfcn.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace ktrc::rt {
 
@@ -16,25 +11,11 @@ static Settings askCompiler(const Settings &request) {
   const char *ktrc = std::getenv("KTRC_COMMAND");
   if (!ktrc)
     throw Error("this executable comes from the cache, and only ktrc run can start it");
-  const OwnedDescriptor question(memfd_create("request", MFD_CLOEXEC)), answer(memfd_create("answer", MFD_CLOEXEC)),
-      diagnostics(memfd_create("diagnostics", MFD_CLOEXEC));
-  writeAll(question.get(), request.print(), "the request to the compiler");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, question.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, answer.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, diagnostics.get(), STDERR_FILENO);
-  const char *words[] = {ktrc, "guest", nullptr};
-  pid_t child;
-  errno = posix_spawn(&child, ktrc, &actions, nullptr, const_cast<char *const *>(words), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  if (errno != 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-    throw systemError("run", ktrc);
-  const auto read = [](const OwnedDescriptor &file) { return readFile(cat("/proc/self/fd/", file.get())); };
-  if (status != 0)
-    throw Error("cannot compile ", quote(request["call"]["name"].text()), ":\n", trimmed(read(diagnostics)));
-  return Settings::parse(read(answer)).set("warnings", read(diagnostics));
+  std::string answer, diagnostics;
+  if (runProcess({.words = {ktrc, "guest"}, .environment = wholeEnvironment(), .input = request.print()},
+                 [&](Channel from, Text bytes) { (from == Channel::Output ? answer : diagnostics) += bytes; }) != 0)
+    throw Error("cannot compile ", quote(request["call"]["name"].text()), ":\n", trimmed(diagnostics));
+  return Settings::parse(answer).set("warnings", diagnostics);
 }
 
 extern "C" void ktrc_compile_now(const Settings &request, Unit &unit) {
