@@ -98,7 +98,11 @@ db::Columns Database::describe(const std::string &sql, const std::vector<Type> &
   } catch (const db::Refusal &refusal) {
     if (expands)
       step_.variables().expandFully(sql, "the query");
-    where.fail(cat("the database refuses the query: ", refusal.what()), rt::ProcessingFailed);
+    where.fail(cat("the database refuses the query: ", refusal.what(),
+                   step_.lowering().compilation.depth > 0
+                       ? "; if the job makes the table, build with a snapshot from `ktrc schema`, or use ktrc run"
+                       : ""),
+               rt::ProcessingFailed);
   }
 }
 

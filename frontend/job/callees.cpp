@@ -222,7 +222,7 @@ private:
       if (link["deferred"].flag() || !fits(*entry, variables, std::nullopt))
         entry = compile(
             {link["file"].text(), static_cast<int>(link["line"].integer())}, "entry " + rt::quote(entry->name),
-            [&] { return Settings{{"name", link["file"]}, {"entry", index}}; }, variables, std::nullopt);
+            [&] { return Settings{{"entry", index}, {"name", link["file"]}}; }, variables, std::nullopt);
       const Columns after = entry ? follow(*entry, variables, &job, before) : std::nullopt;
       atEnd = after && (!before || after->print() != before->print()) ? after : atEnd;
       const std::vector<Settings> &hops = link["next"].items();

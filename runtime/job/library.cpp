@@ -57,6 +57,7 @@ Unit Library::find(Settings call, const Inputs &inputs, const RowShape *shape) {
   const auto fits = [&](const Unit &unit) { return (misfit = findMisfit(unit, inputs, shape)).empty(); };
   const std::string given = call["name"].text();
   if (!compileNow_) {
+    // Setting the name moves it to the end, where the calls of the parts have it too.
     const std::string key = call.set("name", replaceFolder(given, folderNow_, folderThen_)).print();
     const std::vector<Settings> &parts = root_.description["parts"].items();
     for (size_t part = 0; part < parts.size(); ++part)

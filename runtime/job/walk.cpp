@@ -105,7 +105,7 @@ private:
     try {
       Unit unit{&plan_.part(visit.entry)};
       if (link["deferred"].flag() || !library.findMisfit(unit, *variables, nullptr).empty())
-        unit = library.find({{"name", link["file"]}, {"entry", visit.entry}}, *variables, nullptr);
+        unit = library.find({{"entry", visit.entry}, {"name", link["file"]}}, *variables, nullptr);
       execute(unit, context);
     } catch (const std::exception &) {
       report(link, currentExceptionMessage());
