@@ -18,6 +18,7 @@ def writing(kind, name, file=(), **tags):
 
 
 def side_by_side(name, *chains):
+    chains = [[*chain, {"name": f"end{number}", "type": "Dummy"}] for number, chain in enumerate(chains)]
     hops = [{"from": a["name"], "to": b["name"], "enabled": True} for chain in chains for a, b in zip(chain, chain[1:])]
     steps = [step for chain in chains for step in chain]
     Path(f"{name}.ktr").write_text(xml({"transformation": {"info": {"name": name}, "order": {"hop": hops},
@@ -62,7 +63,7 @@ writers = [
     writing("TextFileOutput", "text.out"), writing("TextFileOutput", "unasked.out", {"add_to_result_filenames": False}),
     writing("XMLOutput", "xml.out", ON, xml_main_element="r", xml_repeat_element="e"),
     writing("PropertyOutput", "properties.out", {"AddToResult": True}, keyfield="a", valuefield="a"),
-    writing("TypeExitExcelWriterStep", "book", {"extention": "xlsx", "sheetname": "s"}),
+    writing("TypeExitExcelWriterStep", "book", {"extention": "xlsx", "sheetname": "s", "if_file_exists": "new"}),
     writing("CubeOutput", "cube.out", ON)]
 files = side_by_side("files", *([reader] for reader in readers), actors, writers)
 added = sorted("csv text fixed counted json xml events yaml loaded properties listed exists unlocked copy archive "
@@ -84,7 +85,8 @@ dates = transformation(
         {"name": "now", "type": "system date (fixed)"})},
     {"name": "odd", "type": "Janino", "formula": {"field_name": "odd", "value_type": "Boolean", "formula_string":
                                                   "start.getTime() > 0 || end.getTime() > now.getTime()"}},
-    {"name": "keep", "type": "FilterRows", "compare": {"condition": {"leftvalue": "odd", "function": "TRUE"}}},
+    {"name": "keep", "type": "FilterRows", "compare": {"condition": {
+        "leftvalue": "odd", "function": "=", "value": {"type": "Boolean", "text": True, "isnull": False}}}},
     {"name": "abort", "type": "Abort"})
 run(succeeds("TRANS", **files), result_files_are(*added),
     succeeds("TRANS", **read_back, clear_files=True), result_files_are("book.xlsx", "cube.out"),
