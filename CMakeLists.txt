@@ -43,6 +43,18 @@ cmake_path(GET gcc_file PARENT_PATH gcc_folder)
 set(KTRC_CLANG_FLAGS -std=c++${CMAKE_CXX_STANDARD} ${target_flags} -fPIC --gcc-install-dir=${gcc_folder}
   -resource-dir=${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 
+# Most of a small file's time goes on templates that its neighbours use too. So the files of a folder are compiled as
+# one, and their private names must differ.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  foreach(source IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    cmake_path(REMOVE_FILENAME path)
+    string(MAKE_C_IDENTIFIER ${path} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 add_subdirectory(tools/scan)
 add_subdirectory(runtime)
 add_subdirectory(ir)

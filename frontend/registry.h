@@ -33,7 +33,7 @@ std::vector<std::string> stepTypeIds();
 } // namespace ktrc::frontend
 
 #define KTRC_JOIN_TOKENS(a, b) a##b
-#define KTRC_REGISTRATION(line) KTRC_JOIN_TOKENS(registered, line)
+#define KTRC_REGISTRATION(number) KTRC_JOIN_TOKENS(registered, number)
 /// KTRC_STEP("PdiStepId", lowerFunction, traits), at namespace scope in the step's file.
 #define KTRC_STEP(...)                                                                                                 \
-  [[maybe_unused]] static const bool KTRC_REGISTRATION(__LINE__) = ::ktrc::frontend::registerStepType({__VA_ARGS__})
+  [[maybe_unused]] static const bool KTRC_REGISTRATION(__COUNTER__) = ::ktrc::frontend::registerStepType({__VA_ARGS__})

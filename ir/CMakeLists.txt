@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ktrc_ir STATIC ${sources})
+compile_by_folder(ktrc_ir ${sources})
 target_precompile_headers(ktrc_ir PRIVATE ${KTRC_STANDARD_HEADERS})
 add_dependencies(ktrc_ir ktrc_scanned)
 set_source_files_properties(functions.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/runtime/generated)

@@ -25,4 +25,4 @@ void markEntry(Step &entry, std::string_view flag, bool value = true);
 
 /// KTRC_ENTRY("PDI_ENTRY_ID", lowerFunction, traits), at namespace scope. Of the traits only ChangesWorld counts.
 #define KTRC_ENTRY(...)                                                                                                \
-  [[maybe_unused]] static const bool KTRC_REGISTRATION(__LINE__) = ::ktrc::frontend::registerEntryType({__VA_ARGS__})
+  [[maybe_unused]] static const bool KTRC_REGISTRATION(__COUNTER__) = ::ktrc::frontend::registerEntryType({__VA_ARGS__})

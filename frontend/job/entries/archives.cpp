@@ -3,7 +3,7 @@
 
 namespace ktrc::frontend {
 
-static Settings commonSettings(const Step &entry, Xml afterwards, Xml createsMoveFolder) {
+static Settings archiveSettings(const Step &entry, Xml afterwards, Xml createsMoveFolder) {
   const std::string mask =
       stampMask(entry["SpecifyFormat"], entry["date_time_format"], entry["adddate"], entry["addtime"]);
   return {{"from_rows", entry["isfromprevious"].flag()},
@@ -19,7 +19,7 @@ static Settings commonSettings(const Step &entry, Xml afterwards, Xml createsMov
 static void lowerZip(Step &entry) {
   const int64_t rate = entry["compressionrate"].integer(1), choice = entry["ifzipfileexists"].integer(-1);
   constexpr const char *choices[] = {"unique_name", "append", "keep", "fail"};
-  Settings settings = commonSettings(entry, entry["afterzip"], entry["createMoveToDirectory"]);
+  Settings settings = archiveSettings(entry, entry["afterzip"], entry["createMoveToDirectory"]);
   settings
       .set("items", oneItem({entry["sourcedirectory"].text(), entry["wildcard"].text(), entry["wildcardexclude"].text(),
                              entry["zipfilename"].text()}))
@@ -40,7 +40,7 @@ static void lowerZip(Step &entry) {
 static void lowerUnzip(Step &entry) {
   perform(entry, "unzip_files",
           withSuccessCondition(entry, "nr_limit",
-                               commonSettings(entry, entry["afterunzip"], entry["create_move_to_directory"]))
+                               archiveSettings(entry, entry["afterunzip"], entry["create_move_to_directory"]))
               .set("items", oneItem({entry["zipfilename"].text(), entry["wildcardSource"].text()}))
               .set("folder", entry["targetdirectory"].text())
               .set("creates_folder", entry["createfolder"].flag())

@@ -24,7 +24,7 @@ ExprPtr hourOfDay(Line line) {
   return call("wall_hour", {line.wall(line.a(), inRunZone ? "" : line.a().format.timeZone)});
 }
 
-auto difference(int64_t unit) {
+auto timeBetween(int64_t unit) {
   return [=](Line line) { return call("wall_difference", {line.wall(line.a()), line.wall(line.b()), integer(unit)}); };
 }
 
@@ -67,11 +67,11 @@ std::vector<Function> dateFunctions() {
       {"HOUR_OF_DAY", count, hourOfDay},
       {"MINUTE_OF_HOUR", count, part("wall_minute")},
       {"SECOND_OF_MINUTE", count, part("wall_second")},
-      {"DATE_DIFF", count, difference(rt::millisecondsPerDay)},
-      {"DATE_DIFF_HR", count, difference(rt::millisecondsPerHour)},
-      {"DATE_DIFF_MN", count, difference(rt::millisecondsPerMinute)},
-      {"DATE_DIFF_SEC", count, difference(rt::millisecondsPerSecond)},
-      {"DATE_DIFF_MSEC", count, difference(1)},
+      {"DATE_DIFF", count, timeBetween(rt::millisecondsPerDay)},
+      {"DATE_DIFF_HR", count, timeBetween(rt::millisecondsPerHour)},
+      {"DATE_DIFF_MN", count, timeBetween(rt::millisecondsPerMinute)},
+      {"DATE_DIFF_SEC", count, timeBetween(rt::millisecondsPerSecond)},
+      {"DATE_DIFF_MSEC", count, timeBetween(1)},
       {"DATE_WORKING_DIFF", count,
        [](Line line) { return call("wall_working_days", {line.wall(line.a()), line.wall(line.b())}); }},
       {"ADD_MONTHS", date, [](Line line) { return add(line, "add_months", timeZone()); }},

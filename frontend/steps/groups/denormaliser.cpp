@@ -58,8 +58,8 @@ static ExprPtr extreme(const Step &step, Aggregation &run, Column source, const 
   return convertsFirst ? result : convert(step, result, source.format, target.type);
 }
 
-static ExprPtr aggregate(const Step &step, Aggregation &run, Xml field, const Column &source, const Column &target,
-                         const ExprPtr &matches) {
+static ExprPtr aggregateMatches(const Step &step, Aggregation &run, Xml field, const Column &source,
+                                const Column &target, const ExprPtr &matches) {
   const Xml type = field["target_aggregation_type"];
   if (type.is("COUNT_ALL"))
     return convert(step, run.count(Aggregation::where(matches)), defaultFormat(step, Type::Integer), target.type);
@@ -101,7 +101,7 @@ static void lowerDenormaliser(Step &step) {
   std::vector<Column> targets;
   for (size_t i = 0; i < fields.size(); ++i) {
     Column &target = targets.emplace_back(readTarget(step, fields[i]));
-    target.stored = zeroIfAsked(step, aggregate(step, run, fields[i], sources[i], target, matches[i]));
+    target.stored = zeroIfAsked(step, aggregateMatches(step, run, fields[i], sources[i], target, matches[i]));
   }
   Aggregation::Grouping grouping{.fromLastRow = true};
   for (size_t i = 0; i < rows.columns.size(); ++i)
