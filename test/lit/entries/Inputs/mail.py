@@ -68,7 +68,8 @@ STARTTLS = start(tls_context=context, require_starttls=True)
 threading.Thread(target=loop.run_forever, daemon=True).start()
 
 ODD, BYTES = 'é "b"\nBcc: x.csv', bytes(range(256)) * 300
-write({"in/a.csv": BYTES, f"in/{ODD}": "odd", "in/sub/a.csv": "deep", "logo.png": "png", "large": bytes(1 << 20) + b"1"})
+write({"in/a.csv": BYTES, f"in/{ODD}": "odd", "in/sub/a.csv": "deep", "logo.png": "png",
+       "large": bytes(1 << 20) + b"1"})
 os.mkdir("tmp")
 BASE = {"server": "127.0.0.1", "port": PLAIN, "replyto": "etl@example.org", "destination": "ann@example.org",
         "only_comment": True}
@@ -152,7 +153,8 @@ def constants(**more):
 received.clear()
 transformation(
     "files", grid("to subject path mask", ["ann@example.org", "one", "in", "[ab].csv"],
-                  ["nobody@example.org", "two", "", ""], ["", "three", "", ""], ["bo@example.org", "four", "large", ""]),
+                  ["nobody@example.org", "two", "", ""], ["", "three", "", ""],
+                  ["bo@example.org", "four", "large", ""]),
     constants(), {**STEP, "isFilenameDynamic": True, "dynamicFieldname": "path", "dynamicWildcard": "mask",
                   "include_subfolders": True, "zip_files": True, "zip_name": "all.zip", "zip_limit_size": 1},
     DONE, rejecting="mail")
@@ -171,11 +173,12 @@ SENDER = {**STEP, "use_auth": True, "auth_user": "user", "auth_password": "secre
 for source in ([grid("secret", ["hidden-word"])], [{"name": "a", "type": "GetVariable", "fields": fields(SECRET)}],
                [{"name": "a", "type": "RowGenerator", "limit": 1, "fields": fields(SECRET)}],
                [grid("x", ["x"]), {"name": "a", "type": "Constant", "fields": fields(SECRET)}]):
-    transformation("login", *source, constants(**VALUES), SENDER)
+    login = transformation("login", *source, constants(**VALUES), SENDER)
     code = subprocess.run(["ktrc", "ir", "login.ktr"], capture_output=True, text=True, check=True).stdout
     assert "hidden-word" not in code and "KTRC_PASSWORD_SECRET" in code, code
 received.clear()
-assert call("ktrc", "run", "login.ktr") == call("ktrc", "build", "login.ktr") == (0, "")
+run(succeeds("TRANS", **login))
+assert call("ktrc", "build", "login.ktr") == (0, "")
 assert b"hidden-word" not in Path("login").read_bytes() and "set KTRC_PASSWORD_SECRET" in call("./login")[1]
 assert call("./login", KTRC_PASSWORD_SECRET="hidden-word") == (0, "")
 assert [(mail.logged_in, attachments(mail)) for mail in received] == [(True, {"rows.csv": b"a,b"})] * 2

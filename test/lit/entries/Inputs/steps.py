@@ -64,10 +64,13 @@ writers = [
     writing("XMLOutput", "xml.out", ON, xml_main_element="r", xml_repeat_element="e"),
     writing("PropertyOutput", "properties.out", {"AddToResult": True}, keyfield="a", valuefield="a"),
     writing("TypeExitExcelWriterStep", "book", {"extention": "xlsx", "sheetname": "s", "if_file_exists": "new"}),
+    writing("JsonOutput", "json.out", operation_type="writetofile", jsonBloc="b", nrRowsInBloc=0, AddToResult=True,
+            fields=fields({"name": "a", "element": "a"})),
+    writing("ExcelOutput", "old", {"extention": "xls", "sheetname": "s"}),
     writing("CubeOutput", "cube.out", ON)]
 files = side_by_side("files", *([reader] for reader in readers), actors, writers)
 added = sorted("csv text fixed counted json xml events yaml loaded properties listed exists unlocked copy archive "
-               "recoded text.out xml.out properties.out book.xlsx cube.out".split())
+               "recoded text.out xml.out properties.out book.xlsx cube.out json.out old.xls".split())
 read_back = side_by_side(
     "back", [reading("CubeInput", "cube.out", addfilenameresult=True)],
     [reading("ExcelInput", "book.xlsx", spreadsheet_type="POI", sheets={"sheet": {"name": "s"}})])
