@@ -61,7 +61,7 @@ Settings readOutputFile(const Step &step, Xml file) {
           {"extension", file["extention"].text()},
           {"append", file["append"].flag()},
           {"create_folder", file["create_parent_folder"].flag()},
-          {"to_result", addsFilesToResult(step)},
+          {"to_result", resultSetting(step)},
           {"early", isAwaited(step.lowering(), step.name())}};
 }
 

@@ -30,8 +30,6 @@ constexpr Option options[] = {
     // These have no such option, and always add their files.
     {"XBaseInput XMLInput", "always", true}};
 
-} // namespace
-
 bool isCalled(const Step &step) {
   const Compilation &compilation = step.lowering().compilation;
   return compilation.depth > 0 || compilation.resultColumns;
@@ -46,6 +44,14 @@ bool addsFilesToResult(const Step &step) {
       return isCalled(step) && tag.flag(ifMissing);
     }
   return false;
+}
+
+} // namespace
+
+Settings resultSetting(const Step &step, bool always) {
+  if (always ? isCalled(step) : addsFilesToResult(step))
+    return {{"links", "ktrc_add_result_file"}};
+  return {};
 }
 
 void addResultFile(Step &step, Rows &rows, const ExprPtr &name, std::string_view type) {

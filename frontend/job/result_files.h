@@ -6,12 +6,10 @@
 
 namespace ktrc::frontend {
 
-/// Whether a job or another transformation runs the step's transformation.
-bool isCalled(const Step &step);
-/// Whether the step is to add its files to the result. An operator that opens files takes it as `to_result`.
-bool addsFilesToResult(const Step &step);
+/// The setting `to_result` of an operator that opens files. `always` disregards the step's own option.
+Settings resultSetting(const Step &step, bool always = false);
 
-/// For each row where the String is not null, if the transformation is called.
+/// For each row where the String is not null, if a job or an executor runs the transformation.
 void addResultFile(Step &step, Rows &rows, const ExprPtr &name, std::string_view type = "GENERAL");
 /// The same, if the step's own option is set.
 void offerResultFile(Step &step, Rows &rows, const ExprPtr &name);

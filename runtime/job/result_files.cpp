@@ -20,4 +20,6 @@ void addResultFile(const Site &site, std::string_view name, std::string_view typ
   invocation.result.files.insert_or_assign(std::move(path), std::move(file));
 }
 
+extern "C" void ktrc_add_result_file(const Site &site, std::string_view name) { addResultFile(site, name); }
+
 } // namespace ktrc::rt

@@ -18,10 +18,13 @@ inline constexpr ResultFileType resultFileTypes[] = {
 /// The name is a path or a URL. Any thread may call it.
 void addResultFile(const Site &site, std::string_view name, std::string_view type = "GENERAL");
 
+/// Only a program whose settings ask for it links it.
+extern "C" [[gnu::weak]] void ktrc_add_result_file(const Site &site, std::string_view name);
+
 /// Adds the file if the operator's settings have `to_result`.
 inline void offerResultFile(const Settings &settings, const Site &site, std::string_view name) {
-  if (settings["to_result"].flag())
-    addResultFile(site, name);
+  if (!settings["to_result"].isMissing())
+    ktrc_add_result_file(site, name);
 }
 
 } // namespace ktrc::rt

@@ -61,7 +61,7 @@ void lowerXBaseInput(Step &step) {
               {{"file", takesNames ? "" : name.text()},
                {"encoding", encoding},
                {"layout", file.layout()},
-               {"to_result", addsFilesToResult(step)}});
+               {"to_result", resultSetting(step)}});
   if (takesNames) {
     const Rows names = step.inputFrom(step["accept_stepname"]);
     if (names.unknownLayout)
@@ -106,7 +106,7 @@ void lowerCubeInput(Step &step) {
   const Xml name = step["file"]["name"];
   const rt::CubeFile file(describingFile(step, name));
   Call reader(step, "read_cube",
-              {{"file", name.text()}, {"layout", file.layout()}, {"to_result", addsFilesToResult(step)}});
+              {{"file", name.text()}, {"layout", file.layout()}, {"to_result", resultSetting(step)}});
   Rows rows = reader.output();
   for (const rt::CubeField &field : file.fields())
     rows.append({field.name,

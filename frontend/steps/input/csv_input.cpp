@@ -50,7 +50,7 @@ static void lowerCsvInput(Step &step) {
     step.notSupported(numberField, "a row number in several copies that read in parallel");
 
   const bool idle = leavesReadingToFirstCopy(step) && !namesAreDealt(step), namedByRows = !step.sources().empty();
-  Settings settings = readSettings(step, columns).set("to_result", addsFilesToResult(step));
+  Settings settings = readSettings(step, columns).set("to_result", resultSetting(step));
   if (!namedByRows && !idle)
     settings.set("file", step["filename"].text());
   Call source(step, "text_input", std::move(settings));

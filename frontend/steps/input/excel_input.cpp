@@ -75,7 +75,7 @@ private:
     const bool namedByRows = step_["accept_filenames"].flag();
     Call reader(step_, "read_sheets",
                 {{"files", namedByRows ? Settings() : readFileList(step_["file"])},
-                 {"to_result", addsFilesToResult(step_)},
+                 {"to_result", resultSetting(step_)},
                  {"engine", engine()},
                  {"encoding", step_["encoding"].text()},
                  {"sheets", sheets()},

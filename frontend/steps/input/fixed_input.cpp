@@ -28,7 +28,7 @@ static void lowerFixedInput(Step &step) {
                {"widths", std::move(widths)},
                {"header", step["header"].flag()},
                {"line_ends", step["line_feed"].flag()},
-               {"to_result", addsFilesToResult(step)},
+               {"to_result", resultSetting(step)},
                {"idle", leavesReadingToFirstCopy(step)}});
   Rows rows = source.output();
   Assignments work;

@@ -24,7 +24,7 @@ static void lowerGetFilesRowsCount(Step &step) {
                {{"separator", readSeparator(step)},
                 {"crlf", step["rowseparator_format"].is("CRLF")},
                 {"counts_unended", step["smartCount"].flag()},
-                {"to_result", addsFilesToResult(step)},
+                {"to_result", resultSetting(step)},
                 {"files", namedByRows ? Settings() : readFileList(step["file"])}});
   if (namedByRows)
     counter.input(names, {valueAs(step, names[step["filename_Field"]], Type::String)});

@@ -161,7 +161,7 @@ private:
     settings.set("namespace_aware", step_["namespaceaware"].flag())
         .set("ignores_comments", step_["ignorecomments"].flag())
         .set("missing_is_null", step_.bindSwitch("KETTLE_XML_MISSING_TAG_YIELDS_NULL_VALUE"))
-        .set("to_result", addsFilesToResult(step_))
+        .set("to_result", resultSetting(step_))
         .set("skips_empty", step_["IsIgnoreEmptyFile"].flag());
     if (limit_ > 0 && !step_.hasErrorHop())
       settings.set("limit", limit_);

@@ -46,7 +46,7 @@ private:
                 readTextFileFormat(step_, columns_)
                     .set("listed", true)
                     .set("files", namedByRows_ ? Settings() : readFileList(step_["file"]))
-                    .set("to_result", addsFilesToResult(step_))
+                    .set("to_result", resultSetting(step_))
                     .set("ignores_missing", ignoresErrors_)
                     .set("skips_bad_files", skipsBadFiles)
                     .set("limit", step_["limit"].integer(0)));
@@ -119,7 +119,7 @@ private:
           {"extension", step_[rt::cat(kind, "_files_extension")].text()},
           {"encoding", readEncoding(step_, step_["encoding"])},
           {"files", std::move(files)},
-          {"file", {{"create_folder", true}, {"to_result", isCalled(step_)}}}})
+          {"file", {{"create_folder", true}, {"to_result", resultSetting(step_, true)}}}})
         .input(rows, std::move(arguments))
         .finish();
   }

@@ -54,7 +54,7 @@ void lowerXmlInput(Step &step) {
                {"ignores_comments", true},
                {"missing_is_null", true},
                {"limit", std::max<int64_t>(step["limit"].integer(0), 0)},
-               {"to_result", addsFilesToResult(step)},
+               {"to_result", resultSetting(step)},
                {"files", readFileList(step["file"])},
                {"needs_file", true}});
   Rows rows = reader.output();

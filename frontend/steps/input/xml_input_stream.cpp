@@ -14,7 +14,7 @@ static void lowerXmlInputStream(Step &step) {
                     {"has_texts", step["includeXmlDataValueField"].flag()},
                     {"skip", step["nrRowsToSkip"].text()},
                     {"last_row", step["rowLimit"].text()},
-                    {"to_result", addsFilesToResult(step)},
+                    {"to_result", resultSetting(step)},
                     {"encoding", step["encoding"].text()}};
   const Xml filename = step["filename"];
   const Column *source = takesXml   ? &input[step["sourceFieldName"]]
