@@ -11,11 +11,15 @@ static void addWithSources(const Transformation &transformation, size_t step, st
       addWithSources(transformation, source, steps);
 }
 
+std::optional<size_t> streamedStep(const Transformation &transformation, const StepNode &injecting) {
+  if (injecting.xml["stream_target_step"].text().empty() || injecting.xml["no_execution"].flag())
+    return std::nullopt;
+  return transformation.find(injecting.xml["stream_source_step"].text());
+}
+
 std::optional<std::set<size_t>> metadataSteps(const Transformation &transformation, size_t injecting) {
   const StepNode &node = transformation.steps[injecting];
-  const std::optional<size_t> streamed = node.xml["stream_target_step"].text().empty()
-                                             ? std::nullopt
-                                             : transformation.find(node.xml["stream_source_step"].text());
+  const std::optional<size_t> streamed = streamedStep(transformation, node);
   std::set<size_t> steps;
   for (size_t source : node.sources)
     if (source != streamed)
@@ -59,7 +63,8 @@ static void keepSteps(Transformation &transformation, const std::function<bool(s
 void keepFirstStage(Compilation &compilation, Transformation &transformation) {
   for (size_t index = 0; index < transformation.steps.size(); ++index) {
     const StepNode node = transformation.steps[index];
-    if (node.type != "MetaInject" || !givesRows(node, compilation.taps) || node.xml["copies"].textOr("1") != "1")
+    if (node.type != "MetaInject" || !(givesRows(node, compilation.taps) || streamedStep(transformation, node)) ||
+        node.xml["copies"].textOr("1") != "1")
       continue;
     const std::optional<std::set<size_t>> first = metadataSteps(transformation, index);
     if (!first ||

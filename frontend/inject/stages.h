@@ -1,6 +1,7 @@
-// The fields that a step reads from its template may follow from metadata that only a run can give. Under `ktrc run`
-// the transformation then runs in two stages. The first is the steps that make the metadata, and the injecting step,
-// which calls the file again with what it has collected. That compiles the second stage: the step and all the others.
+// A template that takes or gives rows is best compiled together with the steps around it, but its metadata may come
+// only from a run. Under `ktrc run` the transformation then runs in two stages. The first is the steps that make the
+// metadata, and the injecting step, which calls the file again with what it has collected. That compiles the second
+// stage: the step and all the others.
 //
 // The first stage's module has the link `rest`: {step, taps}. Its call is that of template.h, with this `rest`.
 #pragma once
@@ -15,6 +16,9 @@ namespace ktrc::frontend {
 std::optional<std::set<size_t>> metadataSteps(const Transformation &transformation, size_t injecting);
 /// Whether anything takes the rows that the step reads from its template.
 bool givesRows(const StepNode &injecting, const std::vector<std::string> &taps);
+
+/// The step whose rows are streamed into the template.
+std::optional<size_t> streamedStep(const Transformation &transformation, const StepNode &injecting);
 
 /// Leaves the transformation whole unless it needs two stages.
 void keepFirstStage(Compilation &compilation, Transformation &transformation);

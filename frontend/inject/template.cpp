@@ -1,9 +1,10 @@
 #include "frontend/inject/template.h"
 
+#include "frontend/called_file.h"
 #include "frontend/db/secrets.h"
 #include "frontend/inject/values.h"
 #include "frontend/job/result_rows.h"
-#include "frontend/lowering.h"
+#include "frontend/mapping_call.h"
 #include "frontend/scopes.h"
 
 #include <algorithm>
@@ -22,17 +23,40 @@ using rt::quote;
                           code}};
 }
 
-/// The streamed rows arrive as result rows.
-void addFeed(Element &root, const Settings &inject) {
-  const std::string &target = inject["feeds"].text(), feed = cat("Rows from ", inject["step"].text());
+std::string feedName(const Settings &inject) { return cat("Rows from ", inject["step"].text()); }
+
+/// Adds the step from which the streamed rows come.
+void addFeed(Element &root, const Settings &inject, const std::string &type) {
+  const std::string &target = inject["feeds"].text();
   if (!root.findStep(target))
     fail(inject, cat("the template has no step ", quote(target), " to stream rows into"));
   for (Element *step : root.all("step"))
     if ((*step)["type"].text == "RowsFromResult")
       fail(inject, "streaming rows into a template that has a Get rows from result step is not supported",
            rt::StepUnavailable);
-  root.addStep(feed, "RowsFromResult");
-  root.addHop(feed, target);
+  root.addStep(feedName(inject), type);
+  root.addHop(feedName(inject), target);
+}
+
+/// A step that injects gives rows only if it has a hop for them.
+void addReader(Element &root, const Transformation &original, const Settings &inject) {
+  const std::optional<size_t> read = original.find(inject["reads"].text());
+  if (!read || inject["drops_rows"].flag() || original.steps[*read].type != "MetaInject" ||
+      !original.steps[*read].targets.empty())
+    return;
+  const std::string reader = cat("Rows for ", inject["step"].text());
+  root.addStep(reader, "Dummy");
+  root.addHop(original.steps[*read].name, reader);
+}
+
+/// The step whose rows the caller takes, if it takes any.
+std::optional<size_t> stepToRead(const Transformation &injected, const Settings &inject) {
+  const std::string &name = inject["reads"].text();
+  const std::optional<size_t> index = injected.find(name);
+  if (!index && !name.empty())
+    fail(inject, cat("the template has no running step ", quote(name), " to read from",
+                     ir::suggestion(name, injected.stepNames())));
+  return inject["drops_rows"].flag() ? std::nullopt : index;
 }
 
 void dropResultRows(std::vector<ir::Op> &ops) {
@@ -44,14 +68,8 @@ void dropResultRows(std::vector<ir::Op> &ops) {
 /// The rows that the caller reads leave as result rows. As in PDI, the template's own reach nobody.
 void returnRows(Lowering &lowering, const Settings &inject) {
   dropResultRows(lowering.ops);
-  const std::string &name = inject["reads"].text();
-  if (name.empty())
-    return;
-  const std::optional<size_t> index = lowering.transformation.find(name);
-  if (!index)
-    fail(inject, cat("the template has no running step ", quote(name), " to read from",
-                     ir::suggestion(name, lowering.transformation.stepNames())));
-  if (inject["drops_rows"].flag() || lowering.failed(*index))
+  const std::optional<size_t> index = stepToRead(lowering.transformation, inject);
+  if (!index || lowering.failed(*index))
     return;
   Step step(lowering, *index, 0);
   const Rows rows = step.merge(lowering.sent(*index));
@@ -136,17 +154,17 @@ void lowerTemplate(Compilation &compilation, Transformation &transformation, con
   const Settings &inject = call["inject"];
   const bool runs = inject["runs"].flag(), isPending = !call["pending"].isMissing();
   Element injected(transformation.xml());
-  injectValues(compilation, injected, call);
+  const bool lacksValues = !injectValues(compilation, injected, call) || isPending;
   Element fed = injected;
   if (!inject["feeds"].isMissing())
-    addFeed(fed, inject);
+    addFeed(fed, inject, "RowsFromResult");
+  addReader(fed, transformation, inject);
   transformation = fed.asTransformation(transformation.path);
 
   compilation.module.name = transformation.name;
   Lowering lowering(compilation, transformation, topScope(transformation), compilation.module.ops, nullptr);
   if (runs) {
     const size_t first = compilation.diagnostics.size();
-    const bool lacksValues = isPending || compilation.failed();
     lowering.lower();
     if (lacksValues)
       keepCertainFaults(compilation, first, inject);
@@ -156,6 +174,50 @@ void lowerTemplate(Compilation &compilation, Transformation &transformation, con
     throw rt::MissingInput(call["pending"].text());
   if (inject["writes"].flag())
     writeFirst(lowering, std::move(injected), inject);
+}
+
+bool inlineTemplate(Step &step, const Settings &call, const std::optional<Rows> &stream) {
+  constexpr size_t deepest = 8;
+  constexpr std::string_view needOwnRun[] = {"MappingInput", "RowsFromResult", "RowsToResult", "FilesFromResult",
+                                             "FilesToResult"};
+  Lowering &outer = step.lowering();
+  const Settings &inject = call["inject"];
+  const Transformation &original = outer.compilation.load(calledFile(step, "trans_name", ".ktr"));
+  if (original.isJob() || step.origin()->callers.size() > deepest ||
+      std::ranges::any_of(original.steps,
+                          [&](const StepNode &node) { return std::ranges::contains(needOwnRun, node.type); }))
+    return false;
+
+  Element root(original.xml());
+  if (!injectValues(outer.compilation, root, call))
+    throw AlreadyReported();
+  for (Element *inner : root.all("step"))
+    if (std::string &type = (*inner)["type"].text; type == "MappingOutput")
+      type = "Dummy";
+  if (stream)
+    addFeed(root, inject, "Dummy");
+  addReader(root, original, inject);
+  const Transformation injected = root.asTransformation(original.path);
+  const std::optional<size_t> read = stepToRead(injected, inject);
+
+  rt::NameValues passed;
+  for (Xml parameter : outer.transformation.info()["parameters"].all("parameter"))
+    passed[parameter["name"].text()] = cat("${", parameter["name"].text(), "}");
+  MappingCall unused;
+  const Lowering::Caller caller{outer, step.name(), unused, step.origin()->scope,
+                                outer.variablesOf(*outer.transformation.find(step.name()), step.origin()->copy)};
+  Lowering inner(outer.compilation, injected,
+                 calledScope(injected, outer.transformation, passed, false).set("inherit", true), outer.ops, &caller);
+  if (stream) {
+    Rows rows = *stream;
+    rows.position = nullptr;
+    inner.inbox(*injected.find(feedName(inject)), *injected.find(inject["feeds"].text()), 0).push_back(std::move(rows));
+  }
+  if (!inner.lower())
+    throw AlreadyReported();
+  if (read)
+    step.output(step.merge(inner.sent(*read)));
+  return true;
 }
 
 } // namespace ktrc::frontend

@@ -9,7 +9,7 @@
 // A mapping is {step, key, line, is_number}, with a `constant` or with the index of its `values`.
 #pragma once
 
-#include "frontend/compilation.h"
+#include "frontend/lowering.h"
 
 namespace ktrc::frontend {
 
@@ -20,5 +20,9 @@ inline constexpr std::string_view injectedFileVariable = "KTRC_INJECTED_FILE";
 /// Replaces the transformation by its injected form, and lowers that. Where the values are pending, it reports what no
 /// values could mend, and then throws an rt::MissingInput.
 void lowerTemplate(Compilation &compilation, Transformation &transformation, const rt::Settings &call);
+
+/// Lowers the template as a part of the step's own transformation, as if it were a mapping, so that rows pass in and
+/// out without being held. False, with nothing done, if it has steps that need a run of their own.
+bool inlineTemplate(Step &step, const rt::Settings &call, const std::optional<Rows> &stream);
 
 } // namespace ktrc::frontend

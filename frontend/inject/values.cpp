@@ -214,7 +214,7 @@ class Injector {
 public:
   Injector(Compilation &compilation, const Settings &call) : compilation_(compilation), call_(call) {}
 
-  void injectInto(Element &root) {
+  bool injectInto(Element &root) {
     std::map<Element *, Mappings> byStep;
     for (const Settings &mapping : call_["inject"]["mappings"].items()) {
       Element *step = root.findStep(mapping["step"].text());
@@ -228,7 +228,11 @@ public:
         const StepKeys &keys = *findStepKeys((*step)["type"].text);
         for (const KeyGroup &group : keys.groups)
           injectGroup(*step, group, keys.style, byStep[step]);
+        // The columns that Spoon has stored are those of another query.
+        if (std::ranges::any_of(byStep[step], [](const Settings *it) { return (*it)["key"].text() == "SQL"; }))
+          step->remove("row-meta");
       }
+    return !hasFailed_;
   }
 
 private:
@@ -241,6 +245,7 @@ private:
   void report(ir::Diagnostic::Severity severity, const Settings &mapping, const std::string &message,
               rt::ExitCode code = rt::CannotPrepare) {
     const Settings &inject = call_["inject"];
+    hasFailed_ = hasFailed_ || severity == ir::Diagnostic::Error;
     compilation_.report({severity,
                          {inject["file"].text(), static_cast<int>(mapping["line"].integer())},
                          cat("step ", quote(inject["step"].text()), ": ", message),
@@ -258,6 +263,11 @@ private:
   bool isUsable(const Settings &mapping, const std::string &type) {
     const StepKeys *keys = findStepKeys(type);
     const std::string &name = mapping["key"].text();
+    // Early versions had keys in lower case, and Spoon keeps them in a file beside their successors.
+    if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; })) {
+      report(ir::Diagnostic::Warning, mapping, cat("as in PDI, the obsolete key ", quote(name), " injects nothing"));
+      return false;
+    }
     std::vector<std::string> names;
     for (const KeyGroup &group : keys ? keys->groups : std::vector<KeyGroup>())
       for (const Key &key : keysOf(group))
@@ -349,12 +359,13 @@ private:
 
   Compilation &compilation_;
   const Settings &call_;
+  bool hasFailed_ = false;
 };
 
 } // namespace
 
-void injectValues(Compilation &compilation, Element &root, const Settings &call) {
-  Injector(compilation, call).injectInto(root);
+bool injectValues(Compilation &compilation, Element &root, const Settings &call) {
+  return Injector(compilation, call).injectInto(root);
 }
 
 } // namespace ktrc::frontend

@@ -8,7 +8,8 @@ namespace ktrc::frontend {
 
 class Compilation;
 
-/// `call` is that of template.h. Where its values are pending, the keys are only checked.
-void injectValues(Compilation &compilation, Element &root, const rt::Settings &call);
+/// `call` is that of template.h. Where its values are pending, the keys are only checked. False if an error has
+/// been reported.
+bool injectValues(Compilation &compilation, Element &root, const rt::Settings &call);
 
 } // namespace ktrc::frontend

@@ -2,6 +2,7 @@
 // because its rows have whatever columns the caller's have.
 #include "frontend/called_file.h"
 #include "frontend/lowering.h"
+#include "frontend/mapping_call.h"
 #include "frontend/scopes.h"
 #include "frontend/values/convert.h"
 #include "runtime/base/files.h"
@@ -9,13 +10,6 @@
 #include <algorithm>
 
 namespace ktrc::frontend {
-
-struct MappingCall {
-  ir::Op invoke;
-  /// By the name of the inner step: the caller's rows for each MappingInput, and its view of each MappingOutput's.
-  std::map<std::string, Rows> inputs;
-  std::map<std::string, std::vector<Rows>> outputs;
-};
 
 namespace {
 

@@ -34,7 +34,8 @@ public:
     const Settings rest = compilation_.module.link["rest"], firstStage = compilation_.module.link["call"];
     const auto isOwn = [&](const Settings &stage) { return !lowering_.caller && stage["step"].text() == step_.name(); };
     passParameters();
-    takeStream();
+    if (streamedStep(lowering_.transformation, lowering_.transformation.steps[index_]))
+      stream_ = step_.inputFrom(step_["stream_source_step"]);
     call_ = describeCall(step_, "trans_name", "directory_path", ".ktr");
     if (isOwn(firstStage["rest"])) {
       call_.set("inject", describe(firstStage["inject"]["mappings"]));
@@ -42,9 +43,17 @@ public:
     } else {
       call_.set("inject", describe(takeMetadata()));
       // Under `ktrc run`, values that stay out of the program may change without compiling it again.
-      findValues(compilation_.callees != Compilation::Check || (givesRows_ && !isOwn(rest)));
+      findValues(compilation_.callees != Compilation::Check || ((givesRows_ || stream_) && !isOwn(rest)));
     }
-    isOwn(rest) ? callSecondStage(rest) : callTemplate();
+    if (isOwn(rest))
+      return callSecondStage(rest);
+    if (!mayInline() || !inlineTemplate(step_, call_, stream_))
+      return callTemplate();
+    if (writes_) {
+      stream_.reset();
+      call_.set("inject", Settings(call_["inject"]).set("runs", false).set("feeds", ""));
+      emit(operatorSettings());
+    }
   }
 
 private:
@@ -64,12 +73,6 @@ private:
       parameters_.push({{"name", parameter["name"].text()}});
     if (writes_)
       parameters_.push({{"name", injectedFileVariable}, {"value", step_["target_file"].text()}});
-  }
-
-  void takeStream() {
-    const Xml source = step_["stream_source_step"];
-    if (!step_["stream_target_step"].text().empty() && lowering_.transformation.find(source.text()) && runs_)
-      stream_ = step_.inputFrom(source);
   }
 
   Settings describe(const Settings &mappings) const {
@@ -171,6 +174,9 @@ private:
 
   void findValues(bool isWanted) {
     const size_t boundBefore = compilation_.boundNames.size();
+    // A survey goes on with made-up rows after a step that has failed.
+    isWanted = isWanted && std::ranges::none_of(lowering_.transformation.steps[index_].sources,
+                                                [&](size_t source) { return lowering_.failed(source); });
     try {
       Settings values;
       for (const Source &source : sources_)
@@ -200,16 +206,31 @@ private:
             {"columns", stream_ ? shapeOf(stream_->columns) : Settings()}};
   }
 
-  void emit(const Settings &settings) {
+  /// Not if the template needs something from the run so far, or another step may need it to have ended. An observer
+  /// sees the template as a called file.
+  bool mayInline() const {
+    const Transformation &transformation = lowering_.transformation;
+    const auto needsOrder = [](const StepNode &node) {
+      return node.type == "SetVariable" || node.type == "BlockUntilStepsFinish";
+    };
+    const auto mayHaveEffects = [&](const Source &source) {
+      return source.mappings.empty() && transformation.steps[*transformation.find(source.name)].type != "DataGrid";
+    };
+    return (givesRows_ || (stream_ && transformation.steps[index_].targets.empty())) && !isPending() &&
+           !compilation_.observer && std::ranges::none_of(step_["mappings"].all("mapping"), isPassword) &&
+           std::ranges::none_of(transformation.steps, needsOrder) && std::ranges::none_of(sources_, mayHaveEffects);
+  }
+
+  Rows emit(const Settings &settings) {
     Call call(step_, "inject", settings);
     // The template waits even for the steps that give it nothing.
     for (const Source &source : sources_)
       call.input(source.rows, source.texts).blocks();
     if (stream_)
       call.input(*stream_, tableArguments(step_, *stream_)).blocks();
-    const Rows rows = outputOfShape(call, settings["results"]);
+    Rows rows = outputOfShape(call, settings["results"]);
     call.finish();
-    step_.output(rows);
+    return rows;
   }
 
   /// The rows come with the fields that the template gives them, whatever the step declares.
@@ -225,7 +246,9 @@ private:
                            "steps share,");
       settings.set("results", isPending() && !declared.isMissing() ? declared : columnsOfTemplate(settings, declared));
     }
-    emit(settings);
+    if (compilation_.observer && compilation_.depth < 2)
+      surveyTemplate(settings);
+    step_.output(emit(settings));
   }
 
   Settings declaredColumns() const {
@@ -240,21 +263,34 @@ private:
     return shapeOf(columns);
   }
 
-  /// A template that needs what the run has yet to make, such as a table, gives the declared columns if there are any.
-  Settings columnsOfTemplate(const Settings &settings, const Settings &declared) const {
+  std::unique_ptr<Compilation> compileTemplate(const Settings &settings) const {
     constexpr int deepest = 8;
     if (compilation_.depth > deepest)
-      throw rt::Error("templates read from one another more than ", deepest, " deep");
+      throw rt::Error("templates inject into one another more than ", deepest, " deep");
     const rt::Inputs inputs{.properties = step_.variables().all()};
     const rt::Variables variables(inputs);
     rt::Inputs passed;
     rt::passParameters(settings, variables, nullptr, nullptr, passed);
-    const std::unique_ptr<Compilation> part = compilation_.beginPart(passed);
+    std::unique_ptr<Compilation> part = compilation_.beginPart({passed.parameters, passed.allProperties()});
     part->resultColumns = settings["columns"];
     const std::string name = step_.variables().expandFully(call_["name"].text(), "the file name");
-    const bool compiles = part->lowerCall(Settings(call_).set("name", name));
+    part->lowerCall(Settings(call_).set("name", name));
     compilation_.endPart(*part);
-    if (compiles) {
+    return part;
+  }
+
+  /// Called files are followed only from a transformation that compiles, but `ktrc check` must see what is not
+  /// supported.
+  void surveyTemplate(const Settings &settings) const {
+    for (ir::Diagnostic &diagnostic : compileTemplate(settings)->diagnostics)
+      if (diagnostic.code == rt::StepUnavailable)
+        compilation_.report(std::move(diagnostic));
+  }
+
+  /// A template that needs what the run has yet to make, such as a table, gives the declared columns if there are any.
+  Settings columnsOfTemplate(const Settings &settings, const Settings &declared) const {
+    const std::unique_ptr<Compilation> part = compileTemplate(settings);
+    if (!part->failed()) {
       // The names are asked for through the template's own scope, whose folder is not this one's.
       for (const Settings &binding : part->module.bound.items())
         if (!binding["name"].text().starts_with("Internal."))

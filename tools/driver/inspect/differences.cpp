@@ -37,7 +37,8 @@ constexpr Difference differences[] = {
 
 /// These take each of their hops by name.
 bool ordersItsInputs(std::string_view type) {
-  for (std::string_view part : {"Join", "Merge", "Append", "Mapping", "StreamLookup", "FuzzyMatch", "Validator"})
+  for (std::string_view part :
+       {"Join", "Merge", "Append", "Mapping", "StreamLookup", "FuzzyMatch", "Validator", "MetaInject"})
     if (type.find(part) != type.npos)
       return true;
   return false;

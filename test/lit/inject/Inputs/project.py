@@ -1,4 +1,6 @@
 """Writes the templates, and the transformations that inject into them, into a folder."""
+import contextlib
+import sqlite3
 import sys
 from pathlib import Path
 
@@ -52,10 +54,20 @@ ON = INTO + [("Inject", "Write")]
 READ = inject("read.ktr", *COLUMNS, source_step="Rows")
 
 write("constant", LAYOUT, WHERE, READ, text_output("out", []), hops=ON)
+SET = {"name": "Set", "type": "SetVariable", "GUI": {"draw": "Y"}}
+write("called", LAYOUT, WHERE, SET, READ, text_output("out", []), hops=ON)
 write("staged", LAYOUT_FILE, WHERE_FILE, READ, text_output("out", []), hops=ON)
 write("dynamic", LAYOUT_FILE, WHERE_FILE, inject("copy.ktr", *COLUMNS), hops=INTO)
 (folder / "staged.kjb").write_text(job("staged", run_entry("staged")))
 (folder / "constant.kjb").write_text(job("constant", run_entry("constant")))
+
+write("sort", {"name": "In", "type": "Injector"}, {"name": "Sort", "type": "SortRows"})
+PEOPLE = csv_input("people.csv", [("id", "Integer", "000"), ("name", "String", "")], "People", lazy_conversion="Y")
+SORT = inject("sort.ktr", ("Sort", "NAME", "Layout", "field"), ("Sort", "SORT_ASCENDING", "", "Y"), source_step="Sort",
+              stream_source_step="People", stream_target_step="In", target_file="${OUT}/sorting.ktr")
+for name, steps in {"streamed": [LAYOUT], "streamed-staged": [LAYOUT_FILE], "streamed-called": [LAYOUT, SET]}.items():
+    write(name, *steps, PEOPLE, SORT, text_output("out", []),
+          hops=[("People", "Inject"), ("Layout", "Inject"), ("Inject", "Write")])
 
 SHARED = LAYOUT_FILE | {"distribute": "N"}, WHERE_FILE, dummy("Other"), text_output("out", [])
 for name, declared in {"undeclared": [], "declared": [("id", "Integer"), ("name", "String")],
@@ -67,10 +79,37 @@ for name, declared in {"undeclared": [], "declared": [("id", "Integer"), ("name"
 write("odd", csv_input("none.csv", []), {"name": "Odd", "type": "NoSuchStep"})
 write("odd-step", LAYOUT_FILE, WHERE_FILE, inject("odd.ktr", *COLUMNS), hops=INTO)
 write("odd-key", LAYOUT_FILE, inject("copy.ktr", ("Read", "FIELD_NAM", "Layout", "field")))
+write("odd-query", {"name": "Layout", "type": "TableInput", "connection": "db", "sql": "select * from layout"},
+      inject("copy.ktr", ("Read", "COLOUR", "Layout", "field")),
+      connection={"name": "db", "type": "SQLITE", "database": "none.db"})
 write("odd-value", LAYOUT, inject("copy.ktr", ("Read", "FIELD_LENGTH", "Layout", "type")))
 write("passed-over", LAYOUT, WHERE,
       inject("copy.ktr", *COLUMNS, ("Gone", "NAME", "Layout", "field"), ("Read", "FIELD_GROUP", "Layout", "gone"),
-             ("Read", "DELIMITER", "", ";")), hops=INTO)
+             ("Read", "DELIMITER", "", ";"), ("Read", "field_name", "Layout", "type")), hops=INTO)
+
+DATABASE = {"name": "db", "type": "SQLITE", "database": "data.db"}
+with contextlib.closing(sqlite3.connect(folder / "data.db")) as database:
+    database.executescript("""
+        create table people(id integer, name text); insert into people values (1, 'Al'), (2, 'Bo');
+        create table copied(number integer, who text);
+        create table plan(query text, target text, col text, field text);
+        insert into plan values ('select * from people', 'copied', 'number', 'id'), (null, null, 'who', 'name');""")
+
+
+def query(name, sql):
+    return {"name": name, "type": "TableInput", "connection": "db", "sql": sql}
+
+
+write("load", query("Query", "select 1"),
+      {"name": "Load", "type": "TableOutput", "connection": "db", "commit": 10, "specify_fields": "Y"},
+      connection=DATABASE)
+write("loading", {"name": "Plan", "type": "MappingInput"},
+      inject("load.ktr", ("Query", "SQL", "Plan", "query"), ("Load", "TARGET_TABLE", "Plan", "target"),
+             ("Load", "DATABASE_FIELD_NAME", "Plan", "col"), ("Load", "STREAM_FIELDNAME", "Plan", "field")))
+write("planned", query("Plan", "select * from plan"),
+      {"name": "Map", "type": "Mapping", "filename": "loading.ktr", "mappings": {"input": {"mapping": {}}}},
+      connection=DATABASE)
+write("copied", query("Query", "select * from copied"), text_output("out", []), connection=DATABASE)
 
 write("sheet", grid("Rows", "a", ["x"]), {"name": "Sheet", "type": "TypeExitExcelWriterStep"},
       connection={"name": "db", "type": "POSTGRESQL", "password": "stored<hunter2"})
