@@ -30,7 +30,12 @@ constexpr Option options[] = {
     // These have no such option, and always add their files.
     {"XBaseInput XMLInput", "always", true}};
 
-bool isCalled(const Step &step) {
+/// That of an inlined template is not, whatever runs the transformation around it.
+bool resultIsRead(const Step &step) {
+  for (const Lowering::Caller *caller = step.lowering().caller; caller; caller = caller->lowering.caller)
+    if (const Transformation &outer = caller->lowering.transformation;
+        outer.steps[*outer.find(caller->step)].type == "MetaInject")
+      return false;
   const Compilation &compilation = step.lowering().compilation;
   return compilation.depth > 0 || compilation.resultColumns;
 }
@@ -41,7 +46,7 @@ bool addsFilesToResult(const Step &step) {
       Xml tag = step.xml();
       for (const std::string_view name : rt::split(path, '/'))
         tag = tag[name];
-      return isCalled(step) && tag.flag(ifMissing);
+      return resultIsRead(step) && tag.flag(ifMissing);
     }
   return false;
 }
@@ -49,13 +54,13 @@ bool addsFilesToResult(const Step &step) {
 } // namespace
 
 Settings resultSetting(const Step &step, bool always) {
-  if (always ? isCalled(step) : addsFilesToResult(step))
+  if (always ? resultIsRead(step) : addsFilesToResult(step))
     return {{"links", "ktrc_add_result_file"}};
   return {};
 }
 
 void addResultFile(Step &step, Rows &rows, const ExprPtr &name, std::string_view type) {
-  if (isCalled(step))
+  if (resultIsRead(step))
     step.compute(rows, "added", ir::call("add_result_file", {name, ir::options({{"type", type}})}));
 }
 

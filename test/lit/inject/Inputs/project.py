@@ -69,6 +69,11 @@ for name, steps in {"streamed": [LAYOUT], "streamed-staged": [LAYOUT_FILE], "str
     write(name, *steps, PEOPLE, SORT, text_output("out", []),
           hops=[("People", "Inject"), ("Layout", "Inject"), ("Inject", "Write")])
 
+write("noting", csv_input("none.csv", [], add_filename_result="Y"), dummy("Rows"))
+write("noted", LAYOUT, WHERE, inject("noting.ktr", *COLUMNS, source_step="Rows"), text_output("out", []), hops=ON)
+(folder / "tidy.kjb").write_text(job("tidy", run_entry("noted"), run_entry("listing")))
+write("listing", {"name": "Files", "type": "FilesFromResult"}, text_output("listing", [("filename", "String", "")]))
+
 SHARED = LAYOUT_FILE | {"distribute": "N"}, WHERE_FILE, dummy("Other"), text_output("out", [])
 for name, declared in {"undeclared": [], "declared": [("id", "Integer"), ("name", "String")],
                        "half-declared": [("id", "Integer")]}.items():
