@@ -51,15 +51,15 @@ std::vector<ExprPtr> tableArguments(const Step &step, const Rows &rows) {
   return arguments;
 }
 
-Settings declaredShape(const Step &step, const std::vector<Xml> &fields) {
+Settings declaredShape(const Step &step, const std::vector<Xml> &fields, const std::string &prefix) {
   std::vector<Column> columns;
   for (Xml field : fields)
-    if (!field["name"].text().empty()) {
-      const Type type = readType(step, field["type"]).value_or(Type::String);
+    if (!field[prefix + "name"].text().empty()) {
+      const Type type = readType(step, field[prefix + "type"]).value_or(Type::String);
       Format format = defaultFormat(step, type);
-      format.length = static_cast<int>(std::max<int64_t>(field["length"].integer(-1), -1));
-      format.precision = static_cast<int>(std::max<int64_t>(field["precision"].integer(-1), -1));
-      columns.push_back({field["name"].text(), type, format});
+      format.length = static_cast<int>(std::max<int64_t>(field[prefix + "length"].integer(-1), -1));
+      format.precision = static_cast<int>(std::max<int64_t>(field[prefix + "precision"].integer(-1), -1));
+      columns.push_back({field[prefix + "name"].text(), type, format});
     }
   return shapeOf(columns);
 }

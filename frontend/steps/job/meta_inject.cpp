@@ -237,7 +237,8 @@ private:
   void callTemplate() {
     Settings settings = operatorSettings();
     if (givesRows_) {
-      const Settings declared = declaredColumns();
+      const Settings declared =
+          declaredShape(step_, step_["source_output_fields"].all("source_output_field"), "source_output_field_");
       const bool canWait = compilation_.callees != Compilation::Check && !lowering_.caller &&
                            metadataSteps(lowering_.transformation, index_);
       if (isPending() && declared.isMissing() && !canWait)
@@ -249,18 +250,6 @@ private:
     if (compilation_.observer && compilation_.depth < 2)
       surveyTemplate(settings);
     step_.output(emit(settings));
-  }
-
-  Settings declaredColumns() const {
-    std::vector<Column> columns;
-    for (Xml field : step_["source_output_fields"].all("source_output_field")) {
-      const Type type = readType(step_, field["source_output_field_type"]).value_or(Type::String);
-      Format format = defaultFormat(step_, type);
-      format.length = static_cast<int>(std::max<int64_t>(field["source_output_field_length"].integer(-1), -1));
-      format.precision = static_cast<int>(std::max<int64_t>(field["source_output_field_precision"].integer(-1), -1));
-      columns.push_back({field["source_output_field_name"].text(), type, format});
-    }
-    return shapeOf(columns);
   }
 
   std::unique_ptr<Compilation> compileTemplate(const Settings &settings) const {
