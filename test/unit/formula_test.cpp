@@ -75,8 +75,9 @@ TEST(Formula, ShortDecimalsAgreeWithBigNumbers) {
     ASSERT_TRUE(agree(fn::shortModulo(a, b), fn::formulaModulo(frame, x, y).value));
     ASSERT_EQ(fn::shortQuotientToNumber(a, b, 0).value_or(nearest), nearest);
     for (const bool down : {false, true})
-      if (const std::optional<int64_t> whole = fn::shortQuotientToInteger(a, b, 0, down))
+      if (const std::optional<int64_t> whole = fn::shortQuotientToInteger(a, b, 0, down)) {
         ASSERT_EQ(whole, big::toInteger(down ? fn::formulaFloor(frame, quotient) : quotient));
+      }
   }
   EXPECT_GT(accepted, 40'000);
 }
