@@ -39,10 +39,13 @@ int64_t fn::compareTexts(std::optional<Text> a, std::optional<Text> b) {
 
 /// The bytes of the first character, or 0 if there is none or it ends a line.
 static size_t wildcardWidth(Text text) {
-  for (Text lineEnd : {"\n", "\r", "\u0085", "\u2028", "\u2029"})
-    if (text.starts_with(lineEnd))
-      return 0;
-  return text.empty() ? 0 : std::max(std::countl_one(static_cast<uint8_t>(text[0])), 1);
+  if (text.empty())
+    return 0;
+  if (isAsciiByte(text[0])) [[likely]]
+    return text[0] != '\n' && text[0] != '\r';
+  const char *end = text.begin();
+  const char32_t c = nextCodePoint(end);
+  return c == 0x85 || c == 0x2028 || c == 0x2029 ? 0 : end - text.begin();
 }
 
 bool fn::like(Text text, Text pattern) {
@@ -61,10 +64,16 @@ bool fn::like(Text text, Text pattern) {
       pattern.remove_prefix(1);
       continue;
     }
-    const size_t skipped = retry ? wildcardWidth(retry->first) : 0;
-    if (skipped == 0)
+    if (!retry)
       return false;
-    retry->first.remove_prefix(skipped);
+    // It takes all that cannot start the rest of the pattern.
+    auto &[from, rest] = *retry;
+    do {
+      const size_t skipped = wildcardWidth(from);
+      if (skipped == 0)
+        return false;
+      from.remove_prefix(skipped);
+    } while (!from.empty() && (rest.empty() || (rest[0] != from[0] && rest[0] != '?' && rest[0] != '%')));
     std::tie(text, pattern) = *retry;
   }
   return true;

@@ -1,6 +1,6 @@
 #include "runtime/functions/escapes.h"
 
-#include "runtime/text/unicode.h"
+#include "runtime/output/plain_text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -58,15 +58,18 @@ public:
   }
 
   void escape(TextBuilder &out, Text text) const {
-    forEachCodePoint(text, [&](char32_t c) {
-      const bool isPlain = c < 0x80 && c != '"' && c != '&' && c != '\'' && c != '<' && c != '>';
-      const Entity *entity = isPlain ? nullptr : find(byCharacter_, c, &Entity::character);
+    const auto isSpecial = [](Bytes16 c) {
+      return (c < 0) | (c == '"') | (c == '&') | (c == '\'') | (c == '<') | (c == '>');
+    };
+    appendEscaped(out, text, isSpecial, [&](char32_t c, size_t) {
+      const Entity *entity = find(byCharacter_, c, &Entity::character);
       if (!entity && c < 0x80)
-        return out.append(static_cast<char>(c));
+        return false;
       char number[8] = "#";
       out.append('&');
       out.append(entity ? entity->name : Text(number, std::to_chars(number + 1, std::end(number), uint32_t{c}).ptr));
       out.append(';');
+      return true;
     });
   }
 

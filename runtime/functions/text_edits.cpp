@@ -12,15 +12,32 @@ static char32_t capital(TextBuilder &scratch, Text character) {
   return first;
 }
 
+/// Capitalises up to the first character beyond ASCII, without a branch on where words start, and gives its place.
+static const char *capitaliseAscii(TextBuilder &out, Text text, bool &startsWord) {
+  char *place = out.reserve(text.size());
+  const char *cursor = text.begin();
+  bool starts = startsWord;
+  for (; cursor < text.end() && isAsciiByte(*cursor); ++cursor) {
+    const unsigned byte = static_cast<uint8_t>(*cursor);
+    const bool letter = (byte | 0x20) - 'a' < 26;
+    *place++ = static_cast<char>((byte | letter << 5) ^ (letter & starts) << 5);
+    starts = !(letter | (byte - '0' < 10) | (byte == '_'));
+  }
+  out.advanceTo(place);
+  startsWord = starts;
+  return cursor;
+}
+
 void fn::initCap(TextBuilder &out, Text text) {
   bool startsWord = true;
-  for (const char *cursor = text.begin(); cursor < text.end();) {
+  for (const char *cursor = text.begin();
+       (cursor = capitaliseAscii(out, {cursor, text.end()}, startsWord)) < text.end();) {
     const char *start = cursor;
     const char32_t c = nextCodePoint(cursor);
     // PDI sees a character beyond U+FFFF as two surrogates, which have no case and are in no word.
     const bool isWide = c > 0xFFFF;
-    appendCodePoint(out, isWide ? c : !startsWord ? toLower(c) : c < 0x80 ? toUpper(c) : capital(out, {start, cursor}));
-    startsWord = isWide || !(isLetter(c) || isDigit(c) || c == '_');
+    appendCodePoint(out, isWide ? c : startsWord ? capital(out, {start, cursor}) : toLower(c));
+    startsWord = isWide || !(isLetter(c) || isDigit(c));
   }
 }
 

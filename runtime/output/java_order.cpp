@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace ktrc::rt {
 
@@ -34,24 +35,32 @@ std::vector<size_t> hashMapOrder(const std::vector<uint32_t> &hashes) {
 
 // Both growing and reading go from the last bucket to the first, and through each from its newest key.
 std::vector<size_t> hashtableOrder(const std::vector<std::string> &keys) {
-  std::vector<std::vector<size_t>> buckets(11);
-  const auto add = [&](size_t key) { buckets[(hashCode(keys[key]) & INT32_MAX) % buckets.size()].push_back(key); };
-  const auto read = [&] {
-    std::vector<size_t> order;
-    for (const std::vector<size_t> &bucket : buckets)
-      order.insert(order.end(), bucket.begin(), bucket.end());
-    std::ranges::reverse(order);
-    return order;
+  struct Key {
+    uint32_t hash;
+    size_t index;
   };
-  for (size_t key = 0; key < keys.size(); ++key) {
-    if (key >= buckets.size() * 3 / 4) {
-      const std::vector<size_t> earlier = read();
-      buckets.assign(2 * buckets.size() + 1, {});
-      std::ranges::for_each(earlier, add);
+  std::vector<Key> added;
+  uint32_t buckets = 11;
+  // A counting sort, which leaves `added` as the table is read.
+  const auto read = [&] {
+    std::vector<size_t> ends(buckets);
+    for (const Key &key : added)
+      ++ends[key.hash % buckets];
+    std::partial_sum(ends.rbegin(), ends.rend(), ends.rbegin());
+    std::vector<Key> sorted(added.size());
+    for (const Key &key : added)
+      sorted[--ends[key.hash % buckets]] = key;
+    added = std::move(sorted);
+  };
+  for (size_t index = 0; index < keys.size(); ++index) {
+    if (index >= size_t{buckets} * 3 / 4) {
+      read();
+      buckets = 2 * buckets + 1;
     }
-    add(key);
+    added.push_back({hashCode(keys[index]) & INT32_MAX, index});
   }
-  return read();
+  read();
+  return added | std::views::transform(&Key::index) | std::ranges::to<std::vector>();
 }
 
 } // namespace ktrc::rt

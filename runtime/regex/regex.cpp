@@ -1,7 +1,7 @@
 #include "runtime/regex/regex.h"
 
 #include "runtime/regex/translator.h"
-#include "runtime/text/unicode.h"
+#include "runtime/text/short_text.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <algorithm>
@@ -258,12 +258,26 @@ bool Regex::replace(TextBuilder &out, Text subject, Replacement replacement, siz
 void Regex::split(Text subject, std::vector<Text> &parts, int limit) const {
   parts.clear();
   size_t done = 0;
-  for (Match match = find(subject); match && parts.size() + 1 != static_cast<size_t>(limit);
-       match = findNext(subject, match)) {
-    if (match.end() == 0)
-      continue;
-    parts.push_back(subject.substr(done, match.begin() - done));
-    done = match.end();
+  const auto cut = [&](size_t begin, size_t end) {
+    parts.emplace_back(subject.data() + done, begin - done);
+    done = end;
+  };
+  if (const auto &literal = program_->translation.literal; literal && literal->text.size() == 1 && limit <= 0) {
+    const char delimiter = literal->text[0], caseBit = literal->caseBits[0];
+    for (size_t at = 0; at < subject.size();) {
+      const Text part = subject.substr(at, ShortText::capacity);
+      ShortText held;
+      const bool isHeld = held.load(part);
+      uint32_t found = isHeld ? held.positionsOf(delimiter, caseBit) : (part[0] | caseBit) == delimiter;
+      for (; found; found &= found - 1)
+        cut(at + std::countr_zero(found), at + std::countr_zero(found) + 1);
+      at += isHeld ? part.size() : 1;
+    }
+  } else {
+    for (Match match = find(subject); match && parts.size() + 1 != static_cast<size_t>(limit);
+         match = findNext(subject, match))
+      if (match.end() != 0)
+        cut(match.begin(), match.end());
   }
   parts.push_back(subject.substr(done));
   while (limit == 0 && done != 0 && !parts.empty() && parts.back().empty())

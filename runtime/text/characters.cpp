@@ -1,5 +1,5 @@
 // Case and character classes, from utf8proc's tables.
-#include "runtime/text/unicode.h"
+#include "runtime/text/short_text.h"
 
 #include <utf8proc.h>
 
@@ -34,8 +34,28 @@ char32_t toTitle(char32_t c) { return c <= sharpS ? toUpper(c) : utf8proc_totitl
 
 char32_t foldCase(char32_t c) { return c > 0xFFFF ? c : toLower(c < 0x80 ? c : toUpper(c)); }
 
+/// Switches the case of the 26 letters from `first` on, a vector at a time, and leaves other characters to
+/// `append(c, start, end)`. That must know ASCII too, which it gets near the end of a page.
+template <class Append>
+static void changeCase(TextBuilder &out, Text text, char first, Append append) {
+  for (const char *cursor = text.begin(); cursor < text.end();) {
+    const Text part = Text(cursor, text.end()).substr(0, ShortText::capacity);
+    if (ShortText held; isAsciiByte(*cursor) && held.load(part)) {
+      const uint32_t beyondAscii = held.select([](ShortText::Bytes bytes) { return bytes; });
+      const size_t before = out.size(), count = std::countr_zero(beyondAscii | uint64_t{1} << part.size());
+      held.appendSwitchingCase(out, first);
+      out.truncate(before + count);
+      cursor += count;
+    } else {
+      const char *start = cursor;
+      const char32_t c = nextCodePoint(cursor);
+      append(c, start, cursor);
+    }
+  }
+}
+
 void appendFolded(TextBuilder &out, Text text) {
-  forEachCodePoint(text, [&](char32_t c) { appendCodePoint(out, foldCase(c)); });
+  changeCase(out, text, 'A', [&](char32_t c, const char *, const char *) { appendCodePoint(out, foldCase(c)); });
 }
 
 int compareFolded(Text a, Text b) {
@@ -50,10 +70,10 @@ int compareFolded(Text a, Text b) {
 }
 
 void appendUpperCase(TextBuilder &out, Text text) {
-  forEachCodePoint(text, [&](char32_t c) {
+  changeCase(out, text, 'a', [&](char32_t c, const char *, const char *) {
     // But for two capitals, the letters that grow in upper case are those that grow, and alike, when fully folded.
     int32_t folded[4];
-    const bool mayGrow = c >= sharpS && c != dottedCapitalI && c != capitalSharpS;
+    const bool mayGrow = (c == sharpS || c > dottedCapitalI) && c != capitalSharpS;
     const ssize_t count =
         mayGrow ? utf8proc_decompose_char(static_cast<int32_t>(c), folded, 4, UTF8PROC_CASEFOLD, nullptr) : 1;
     if (count <= 1)
@@ -88,14 +108,12 @@ static bool endsWord(Text before, Text after) {
 }
 
 void appendLowerCase(TextBuilder &out, Text text) {
-  for (const char *cursor = text.begin(); cursor < text.end();) {
-    const char *start = cursor;
-    const char32_t c = nextCodePoint(cursor);
-    const bool isFinal = c == capitalSigma && endsWord({text.begin(), start}, {cursor, text.end()});
+  changeCase(out, text, 'A', [&](char32_t c, const char *start, const char *end) {
+    const bool isFinal = c == capitalSigma && endsWord({text.begin(), start}, {end, text.end()});
     appendCodePoint(out, isFinal ? finalSigma : toLower(c));
     if (c == dottedCapitalI)
       appendCodePoint(out, combiningDotAbove);
-  }
+  });
 }
 
 bool isDigit(char32_t c) { return c < 0x80 ? c - '0' < 10 : categoryOf(c) == UTF8PROC_CATEGORY_ND; }

@@ -90,22 +90,67 @@ size_t EditDistance::byTable(Units other) {
 namespace {
 
 /// Pairs each unit of `text` with the first equal and free one of `other` that is near enough.
-struct Pairing {
+class Pairing {
+public:
   void make(Units text, Units other, size_t before, size_t after) {
-    common.clear();
-    taken.assign(other.size(), false);
+    char16_t bits = 0;
+    for (const char16_t unit : other)
+      bits |= unit;
+    common_.resize(std::max(common_.size(), text.size() + 1));
+    taken_.assign(other.size() / 64 + 1, 0);
+    count_ = 0;
+    if (std::max(text.size(), other.size()) < 64 && bits < positions_.size())
+      byBitVectors(text, other, before, after);
+    else
+      bySearch(text, other, before, after);
+  }
+
+  /// The units of `text` that are paired.
+  Units common() const { return {common_.data(), count_}; }
+  /// Those of `other`.
+  Units partners(Units other) {
+    partners_.resize(std::max(partners_.size(), count_));
+    for (size_t count = 0, word = 0; word < taken_.size(); ++word)
+      for (uint64_t rest = taken_[word]; rest; rest &= rest - 1)
+        partners_[count++] = other[64 * word + std::countr_zero(rest)];
+    return {partners_.data(), count_};
+  }
+
+private:
+  void byBitVectors(Units text, Units other, size_t before, size_t after) {
+    for (size_t j = 0; j < other.size(); ++j)
+      positions_[other[j]] |= uint64_t{1} << j;
+    uint64_t taken = 0, near = (uint64_t{2} << after) - 1;
+    size_t count = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+      const uint64_t free = (text[i] < positions_.size() ? positions_[text[i]] : 0) & near & ~taken;
+      taken |= free & -free;
+      common_[count] = text[i];
+      count += free != 0;
+      near = near << 1 | (i < before);
+    }
+    for (const char16_t unit : other)
+      positions_[unit] = 0;
+    taken_[0] = taken;
+    count_ = count;
+  }
+
+  void bySearch(Units text, Units other, size_t before, size_t after) {
     for (size_t i = 0; i < text.size(); ++i)
       for (size_t j = i - std::min(i, before); j < std::min(i + after + 1, other.size()); ++j)
-        if (text[i] == other[j] && !taken[j]) {
-          taken[j] = true;
-          common += text[i];
+        if (const uint64_t bit = uint64_t{1} << j % 64; text[i] == other[j] && !(taken_[j / 64] & bit)) {
+          taken_[j / 64] |= bit;
+          common_[count_++] = text[i];
           break;
         }
   }
 
-  /// The units of `text` that are paired.
-  std::u16string common;
-  std::vector<uint8_t> taken;
+  std::vector<char16_t> common_, partners_;
+  size_t count_ = 0;
+  /// A bit for each unit of `other`.
+  std::vector<uint64_t> taken_;
+  /// Where in `other` each unit of Latin-1 is. All zero between calls.
+  std::array<uint64_t, 256> positions_{};
 };
 
 } // namespace
@@ -113,24 +158,24 @@ struct Pairing {
 double jaro(Units a, Units b, JaroVariant variant) {
   thread_local Pairing forth, back;
   const Units shorter = a.size() > b.size() ? b : a, longer = a.size() > b.size() ? a : b;
+  Units partners;
   if (variant == JaroVariant::Calculator) {
     const size_t reach = std::max<size_t>(longer.size() / 2, 1) - 1;
     forth.make(shorter, longer, reach, reach);
-    back.common.clear();
-    for (size_t i = 0; i < longer.size(); ++i)
-      if (forth.taken[i])
-        back.common += longer[i];
+    partners = forth.partners(longer);
   } else {
     const size_t reach = shorter.size() / 2;
     forth.make(a, b, reach + 1, reach);
     back.make(b, a, reach + 1, reach);
+    partners = back.common();
   }
-  if (forth.common.empty() || forth.common.size() != back.common.size())
+  const Units paired = forth.common();
+  if (paired.empty() || paired.size() != partners.size())
     return 0;
-  const size_t misplaced = std::transform_reduce(forth.common.begin(), forth.common.end(), back.common.begin(),
-                                                 size_t{0}, std::plus(), std::not_equal_to());
+  const size_t misplaced = std::transform_reduce(paired.begin(), paired.end(), partners.begin(), size_t{0}, std::plus(),
+                                                 std::not_equal_to());
   const size_t transpositions = misplaced / 2;
-  const double common = forth.common.size();
+  const double common = paired.size();
   return (common / a.size() + common / b.size() + (common - transpositions) / common) / 3;
 }
 

@@ -125,6 +125,10 @@ TEST(Regex, ShortcutsAgreeWithTheEngine) {
       for (const Text replacement : {"<$0>", "", "-", "long"})
         ASSERT_EQ(replaced(shortcut, subject, replacement), replaced(engine, subject, replacement)) << pattern;
       ASSERT_EQ(shortcut.matches(subject), engine.matches(subject)) << pattern;
+      std::vector<Text> quick, general;
+      shortcut.split(subject, quick, round % 5 - 1);
+      engine.split(subject, general, round % 5 - 1);
+      ASSERT_EQ(quick, general) << pattern;
     }
   }
 }

@@ -1,12 +1,18 @@
+#include "runtime/functions/compare.h"
 #include "runtime/functions/escapes.h"
 #include "runtime/functions/likeness.h"
 #include "runtime/functions/parts.h"
 #include "runtime/functions/text_edits.h"
+#include "runtime/output/java_order.h"
+#include "runtime/regex/regex.h"
 #include "runtime/text/likeness.h"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <deque>
 #include <random>
+#include <ranges>
 
 namespace ktrc::rt {
 namespace {
@@ -47,10 +53,32 @@ TEST(Text, ShortTextsAgreeWithTheGeneralWay) {
     byte = static_cast<char>(random() % 128);
   for (size_t start = 0; start + 40 < buffer.size(); ++start) {
     const Text text = Text(buffer).substr(start, random() % 40);
-    ASSERT_EQ(written(fn::upperCase, text), written(appendUpperCase, text));
-    ASSERT_EQ(written(fn::lowerCase, text), written(appendLowerCase, text));
-    ASSERT_EQ(written(fn::foldedCase, text), written(appendFolded, text));
     ASSERT_EQ(findInText(text, "a"), text.find('a'));
+  }
+}
+
+TEST(Text, MixedTextsChangeCaseAsTheirCharactersDo) {
+  std::mt19937 random(1);
+  const Text characters[] = {"a", "z", "A", "Z", "@", "[", "`", "{", " ", "7", "_", "é", "É", "ÿ", "Ж", "€", "😀"};
+  std::string buffer;
+  while (buffer.size() < 9000)
+    buffer += characters[random() % (random() % 8 ? 11 : std::size(characters))];
+  for (const char *start = buffer.data(); start + 400 < buffer.data() + buffer.size(); nextCodePoint(start)) {
+    TextBuilder upper, lower, folded, capitalised;
+    const char *end = start;
+    bool startsWord = true;
+    for (size_t count = random() % 100; count > 0; --count) {
+      const char32_t c = nextCodePoint(end);
+      appendCodePoint(upper, toUpper(c));
+      appendCodePoint(lower, toLower(c));
+      appendCodePoint(folded, foldCase(c));
+      appendCodePoint(capitalised, startsWord ? toUpper(c) : toLower(c));
+      startsWord = !isLetter(c) && !isDigit(c) && c != '_';
+    }
+    ASSERT_EQ(written(fn::upperCase, {start, end}), upper.current());
+    ASSERT_EQ(written(fn::lowerCase, {start, end}), lower.current());
+    ASSERT_EQ(written(fn::foldedCase, {start, end}), folded.current());
+    ASSERT_EQ(written(fn::initCap, {start, end}), capitalised.current());
   }
 }
 
@@ -67,6 +95,26 @@ TEST(Text, ShortTextsSplitAsLongOnesDo) {
   }
 }
 
+TEST(Text, LikeAgreesWithARegularExpression) {
+  std::mt19937 random(1);
+  const Text characters[] = {"a", "a", "b", "é", "è", "\n", "\u2028"};
+  for (int round = 0; round < 300; ++round) {
+    std::string pattern, expression;
+    for (size_t length = random() % 6; length > 0; --length) {
+      const Text piece = random() % 2 ? characters[random() % 5] : random() % 3 ? "%" : "?";
+      pattern += piece;
+      expression += piece == "%" ? ".*" : piece == "?" ? "." : piece;
+    }
+    const Regex regex(expression);
+    for (int trial = 0; trial < 50; ++trial) {
+      std::string text;
+      for (size_t length = random() % 7; length > 0; --length)
+        text += characters[random() % (trial % 4 ? 5 : std::size(characters))];
+      ASSERT_EQ(fn::like(text, pattern), regex.matches(text)) << text << " like " << pattern;
+    }
+  }
+}
+
 TEST(Text, EscapesLoseNothing) {
   EXPECT_EQ(written(fn::escapeXml, "😀"), "&#128512;");
   EXPECT_EQ(written(fn::unescapeXml, "&#128512; &#55357;&#56832; &#55357; &#; &a&lt;"), "😀 😀 &#55357; &#; &a<");
@@ -74,6 +122,23 @@ TEST(Text, EscapesLoseNothing) {
   EXPECT_EQ(written(fn::hexToChar, written(fn::charToHex, "a😀")), "a😀");
   EXPECT_EQ(written(fn::hexToChar, "D83D"), "failed");
   EXPECT_EQ(written(fn::hexToByte, "4g"), "failed");
+}
+
+TEST(Text, HashtableOrderIsThatOfChainedBuckets) {
+  std::vector<std::string> keys;
+  std::vector<std::deque<size_t>> buckets(11);
+  const auto add = [&](size_t key) { buckets[(hashCode(keys[key]) & INT32_MAX) % buckets.size()].push_front(key); };
+  const auto read = [&] { return buckets | std::views::reverse | std::views::join | std::ranges::to<std::vector>(); };
+  for (size_t key = 0; key < 200; ++key) {
+    if (key >= buckets.size() * 3 / 4) {
+      const std::vector<size_t> earlier = read();
+      buckets.assign(2 * buckets.size() + 1, {});
+      std::ranges::for_each(earlier, add);
+    }
+    keys.push_back(cat("key.", key * key));
+    add(key);
+    ASSERT_EQ(hashtableOrder(keys), read());
+  }
 }
 
 TEST(Likeness, BitVectorsAgreeWithTheTable) {
@@ -89,6 +154,22 @@ TEST(Likeness, BitVectorsAgreeWithTheTable) {
     const std::u16string a = word(), b = word();
     distance.reset(a, round % 2);
     ASSERT_EQ(distance.to(b), distance.byTable(b));
+  }
+}
+
+TEST(Likeness, JaroByBitVectorsAgreesWithTheSearch) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 2000; ++round) {
+    // The same texts in letters beyond Latin-1 take the general way.
+    std::u16string latin[2], cyrillic[2];
+    for (size_t side = 0; side < 2; ++side)
+      for (size_t length = random() % (round % 2 ? 8 : 70); length > 0; --length) {
+        const auto letter = random() % 5;
+        latin[side] += static_cast<char16_t>(u'a' + letter);
+        cyrillic[side] += static_cast<char16_t>(u'б' + letter);
+      }
+    for (const JaroVariant variant : {JaroVariant::Calculator, JaroVariant::FuzzyMatch})
+      ASSERT_EQ(jaro(latin[0], latin[1], variant), jaro(cyrillic[0], cyrillic[1], variant));
   }
 }
 
