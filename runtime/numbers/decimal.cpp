@@ -164,6 +164,12 @@ static std::optional<double> readHexadecimalNumber(Text text) {
 }
 
 std::optional<double> readJavaNumber(Text text) {
+  // Starting with a digit rules out the words that only fast_float knows.
+  if (double value = 0;
+      text.size() > text.starts_with('-') && static_cast<unsigned>(text[text.starts_with('-')] - '0') < 10)
+    if (const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), value);
+        end == text.end() && error == std::errc())
+      return value;
   const auto isBlank = [](char c) { return static_cast<uint8_t>(c) <= ' '; };
   while (!text.empty() && isBlank(text.front()))
     text.remove_prefix(1);

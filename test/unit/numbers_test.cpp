@@ -167,5 +167,20 @@ TEST(Integers, NeverWrapAround) {
   EXPECT_EQ(fn::remainderInteger(frame, INT64_MIN, -1).value, 0);
 }
 
+TEST(Numbers, PlainJavaNumbersAgreeWithTheGeneralWay) {
+  std::mt19937 random(1);
+  const Text pieces[] = {"0", "1", "7", "30", "9007199254740993", ".", ".", "-", "+", "e", "E-", "d", "inf", "x"};
+  const auto bits = [](Text text) {
+    return readJavaNumber(text).transform([](double n) { return std::bit_cast<uint64_t>(n); });
+  };
+  for (int round = 0; round < 20000; ++round) {
+    std::string text;
+    for (size_t count = random() % 6; count > 0; --count)
+      text += pieces[random() % std::size(pieces)];
+    // A space before it keeps a number from the short way.
+    ASSERT_EQ(bits(text), bits(" " + text)) << text;
+  }
+}
+
 } // namespace
 } // namespace ktrc::rt
