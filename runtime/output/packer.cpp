@@ -21,13 +21,15 @@ std::string bigEndian32(uint64_t value) { return littleEndian<4>(__builtin_bswap
 /// Each piece is a run of deflate blocks that ends on a byte, and refers to nothing before it.
 class DeflatePacker : public Packer {
 public:
+  explicit DeflatePacker(int level) : level_(level) {}
+
   PackedPiece pack(std::string_view plain, bool isLast) const final {
     constexpr int rawStream = -MAX_WBITS, defaultMemory = 8, flushMarker = 16;
     constexpr size_t largestStep = 1 << 30;
     z_stream stream{.next_in = reinterpret_cast<const Bytef *>(plain.data())};
     PackedPiece piece{std::string(compressBound(plain.size()) + flushMarker, 0), plain.size(),
                       static_cast<uint32_t>(crc32_z(0, stream.next_in, plain.size()))};
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, rawStream, defaultMemory, Z_DEFAULT_STRATEGY) != Z_OK)
+    if (deflateInit2(&stream, level_, Z_DEFLATED, rawStream, defaultMemory, Z_DEFAULT_STRATEGY) != Z_OK)
       throw std::bad_alloc();
     stream.next_out = reinterpret_cast<Bytef *>(piece.bytes.data());
     do {
@@ -49,10 +51,15 @@ public:
 
 protected:
   uint64_t checksum_ = 0, plainSize_ = 0, packedSize_ = 0;
+
+private:
+  int level_;
 };
 
 class GzipPacker : public DeflatePacker {
 public:
+  using DeflatePacker::DeflatePacker;
+
   std::string head() override { return {"\x1f\x8b\x08\0\0\0\0\0\0\0", 10}; }
   std::string tail() override { return littleEndian<4>(checksum_) + littleEndian<4>(plainSize_); }
 };
@@ -65,7 +72,7 @@ std::string version(bool isLarge) { return u16(isLarge ? 45 : 20); }
 /// The sizes follow the data, so the file can go down a pipe. They take the Zip64 form where they must.
 class ZipPacker : public DeflatePacker {
 public:
-  explicit ZipPacker(std::string entry) : entry_(std::move(entry)) {
+  ZipPacker(int level, std::string entry) : DeflatePacker(level), entry_(std::move(entry)) {
     const time_t now = time(nullptr);
     tm local{};
     localtime_r(&now, &local);
@@ -140,6 +147,12 @@ private:
   bool forHadoop_;
 };
 
+std::unique_ptr<Packer> makeDeflatePacker(std::string_view format, int level, std::string entry) {
+  if (format == "gzip")
+    return std::make_unique<GzipPacker>(level);
+  return std::make_unique<ZipPacker>(level, std::move(entry));
+}
+
 } // namespace
 
 std::string zipEnd(uint64_t entries, uint64_t offset, uint64_t size, bool isLarge) {
@@ -151,11 +164,14 @@ std::string zipEnd(uint64_t entries, uint64_t offset, uint64_t size, bool isLarg
 }
 
 std::unique_ptr<Packer> makePacker(std::string_view format, std::string entry) {
-  if (format == "gzip")
-    return std::make_unique<GzipPacker>();
-  if (format == "zip")
-    return std::make_unique<ZipPacker>(std::move(entry));
+  if (format == "gzip" || format == "zip")
+    return makeDeflatePacker(format, Z_DEFAULT_COMPRESSION, std::move(entry));
   return std::make_unique<SnappyPacker>(format == "hadoop-snappy");
+}
+
+std::unique_ptr<Packer> makeQuickPacker(std::string_view format, std::string entry) {
+  constexpr int quickLevel = 2;
+  return makeDeflatePacker(format, quickLevel, std::move(entry));
 }
 
 } // namespace ktrc::rt

@@ -36,5 +36,7 @@ std::string zipEnd(uint64_t entries, uint64_t offset, uint64_t size, bool isLarg
 
 /// `format` is "gzip", "zip", "snappy" or "hadoop-snappy". `entry` names the first member of a zip file.
 std::unique_ptr<Packer> makePacker(std::string_view format, std::string entry);
+/// "gzip" or "zip" for files that are packed only because their format says so: a fifth larger, in a third of the time.
+std::unique_ptr<Packer> makeQuickPacker(std::string_view format, std::string entry);
 
 } // namespace ktrc::rt

@@ -8,7 +8,7 @@ namespace {
 class WriteCube final : public FileWriter {
 public:
   explicit WriteCube(const OperatorSetup &setup)
-      : FileWriter(setup), header_(setup.settings["header"]), packer_(makePacker("gzip", "")) {
+      : FileWriter(setup), header_(setup.settings["header"]), packer_(makeQuickPacker("gzip", "")) {
     if (setup.settings["opens_at_start"].flag())
       file();
   }
@@ -35,7 +35,7 @@ private:
       std::string header;
       for (const Settings &byte : header_.items())
         header += static_cast<char>(byte.integer());
-      file_.emplace(open(fileName().path()), makePacker("gzip", "")).write(header);
+      file_.emplace(open(fileName().path()), makeQuickPacker("gzip", "")).write(header);
     }
     return *file_;
   }

@@ -1,4 +1,5 @@
 #include "runtime/output/packer.h"
+#include "runtime/output/plain_text.h"
 #include "runtime/spreadsheet/sheet_writer.h"
 
 #include <charconv>
@@ -12,28 +13,28 @@ constexpr Text declaration = R"(<?xml version="1.0" encoding="UTF-8" standalone=
                relationUri = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 /// What XML cannot hold becomes an escape such as _x0001_, and so does the start of what merely looks like one.
-void appendEscaped(std::string &out, Text text) {
-  for (size_t at = 0; at < text.size(); ++at) {
-    const auto c = static_cast<unsigned char>(text[at]);
+void appendText(TextBuilder &out, Text text) {
+  const auto isSpecial = [](Bytes16 c) {
+    return ((c >= 0) & (c < ' ')) | (c == '<') | (c == '>') | (c == '&') | (c == '"') | (c == '_') | (c == '\xEF');
+  };
+  appendEscaped(out, text, isSpecial, [&](char32_t c, size_t at) {
+    constexpr Text digits = "0123456789ABCDEF";
     const Text rest = text.substr(at);
-    if (c == '<' || c == '>' || c == '&' || c == '"' || c == '\r') {
-      out += cat("&#", int{c}, ";");
-    } else if ((c < ' ' && c != '\n' && c != '\t') || (rest.starts_with("_x") && rest.size() > 6 && rest[6] == '_')) {
-      constexpr Text digits = "0123456789ABCDEF";
-      out += {'_', 'x', '0', '0', digits[c / 16], digits[c % 16], '_'};
-    } else if (rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF")) {
-      out += rest.starts_with("\uFFFE") ? "_xFFFE_" : "_xFFFF_";
-      at += 2;
-    } else {
-      out += text[at];
-    }
-  }
+    if (c == '<' || c == '>' || c == '&' || c == '"' || c == '\r')
+      out.append(cat("&#", static_cast<int>(c), ";"));
+    else if ((c < ' ' && c != '\n' && c != '\t') || c == 0xFFFE || c == 0xFFFF ||
+             (rest.starts_with("_x") && rest.size() > 6 && rest[6] == '_'))
+      out.append(std::string{'_', 'x', digits[c >> 12], digits[c >> 8 & 15], digits[c >> 4 & 15], digits[c & 15], '_'});
+    else
+      return false;
+    return true;
+  });
 }
 
 std::string escaped(Text text) {
-  std::string out;
-  appendEscaped(out, text);
-  return out;
+  TextBuilder out;
+  appendText(out, text);
+  return std::string(out.current());
 }
 
 std::string contentTypes() {
@@ -59,7 +60,7 @@ std::string relations(Text list) {
 class XlsxWriter final : public SheetWriter {
 public:
   XlsxWriter(const Settings &settings, const Site &site)
-      : fields_(settings["fields"].items()), zip_(makePacker("zip", "[Content_Types].xml")), spool_(site) {
+      : fields_(settings["fields"].items()), zip_(makeQuickPacker("zip", "[Content_Types].xml")), spool_(site) {
     for (size_t field = 0; field < fields_.size(); ++field) {
       cellStarts_.push_back("<c r=\"" + columnName(settings["column"].integer() + static_cast<int64_t>(field)));
       styles_.push_back(fields_[field]["format"].text().empty() ? "\"" : cat("\" s=\"", field + 1, "\""));
@@ -68,18 +69,18 @@ public:
 
   void addRow(int64_t row, std::span<const Cell> cells, bool isTitles) override {
     const std::string number = std::to_string(row + 1);
-    xml_.append("<row r=\"").append(number).append("\">");
+    put("<row r=\"", number, "\">");
     for (size_t field = 0; field < cells.size(); ++field) {
-      xml_.append(cellStarts_[field]).append(number).append(isTitles ? Text("\"") : styles_[field]);
+      put(cellStarts_[field], number, isTitles ? Text("\"") : styles_[field]);
       appendValue(cells[field]);
     }
-    xml_ += "</row>";
+    put("</row>");
     if (xml_.size() >= spoolingStep)
       spoolRows(false);
   }
 
   void finish(const SheetOutline &outline, OutputFile &file) override {
-    xml_ += "</sheetData></worksheet>";
+    put("</sheetData></worksheet>");
     spoolRows(true);
     const auto write = [&](Text xml, bool isWhole = true) {
       const PackedPiece piece = zip_->pack(cat(declaration, xml), isWhole);
@@ -106,25 +107,27 @@ public:
   }
 
 private:
+  void put(const auto &...pieces) { (xml_.append(Text(pieces)), ...); }
+
   void appendValue(const Cell &cell) {
     if (cell.value.isNull()) {
-      xml_ += "/>";
+      put("/>");
     } else if (cell.kind == Cell::String) {
-      xml_ += R"( t="inlineStr"><is><t xml:space="preserve">)";
-      appendEscaped(xml_, cell.value.text());
-      xml_ += "</t></is></c>";
+      put(R"( t="inlineStr"><is><t xml:space="preserve">)");
+      appendText(xml_, cell.value.text());
+      put("</t></is></c>");
     } else if (cell.kind == Cell::Boolean) {
-      xml_.append(" t=\"b\"><v>").append(cell.value.boolean() ? "1" : "0").append("</v></c>");
+      put(" t=\"b\"><v>", cell.value.boolean() ? "1" : "0", "</v></c>");
     } else if (const double number = cell.value.number(); !std::isfinite(number)) {
-      xml_.append(" t=\"e\"><v>").append(std::isnan(number) ? "#NUM!" : "#DIV/0!").append("</v></c>");
+      put(" t=\"e\"><v>", std::isnan(number) ? "#NUM!" : "#DIV/0!", "</v></c>");
     } else {
       char digits[32];
-      xml_.append("><v>").append(digits, std::to_chars(digits, std::end(digits), number).ptr).append("</v></c>");
+      put("><v>", Text(digits, std::to_chars(digits, std::end(digits), number).ptr), "</v></c>");
     }
   }
 
   void spoolRows(bool isLast) {
-    const PackedPiece piece = zip_->pack(xml_, isLast);
+    const PackedPiece piece = zip_->pack(xml_.current(), isLast);
     spool_.append(piece.bytes);
     spooled_.push_back({.plainSize = piece.plainSize, .checksum = piece.checksum, .sizeElsewhere = piece.bytes.size()});
     xml_.clear();
@@ -162,7 +165,7 @@ private:
   const std::vector<Settings> &fields_;
   std::vector<std::string> cellStarts_, styles_;
   std::unique_ptr<Packer> zip_;
-  std::string xml_;
+  TextBuilder xml_;
   SpillFile spool_;
   std::vector<PackedPiece> spooled_;
 };
