@@ -3,6 +3,7 @@
 #include "runtime/base/files.h"
 #include "runtime/base/version.h"
 
+#include <algorithm>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -47,8 +48,11 @@ static std::string prefixed(std::string_view message, std::string_view prefix, s
   if (message.ends_with('\n'))
     message.remove_suffix(1);
   std::string lines;
-  for (std::string_view line : split(message, '\n'))
-    lines.append(prefix).append(std::exchange(firstOnly, "")).append(line).push_back('\n');
+  lines.reserve((std::ranges::count(message, '\n') + 1) * prefix.size() + firstOnly.size() + message.size() + 1);
+  for (size_t start = 0, end = 0; start <= message.size(); start = end + 1) {
+    end = std::min(message.find('\n', start), message.size());
+    lines.append(prefix).append(std::exchange(firstOnly, "")).append(message, start, end - start).push_back('\n');
+  }
   return lines;
 }
 

@@ -8,30 +8,29 @@
 #include "runtime/text/unicode.h"
 #include "runtime/time/date_format.h"
 
-#include <cstdio>
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace ktrc::rt {
 namespace {
 
 std::string unicodeEscape(char16_t unit) {
-  char text[8];
-  std::snprintf(text, sizeof text, "\\u%04X", unit);
-  return text;
+  constexpr Text digits = "0123456789ABCDEF";
+  return {'\\', 'u', digits[unit >> 12], digits[unit >> 8 & 15], digits[unit >> 4 & 15], digits[unit & 15]};
 }
 
-std::string escaped(Text text, bool isKey) {
+void appendEscaped(std::string &out, Text text, bool isKey) {
   constexpr std::u16string_view named = u"\t\n\r\f\\=:#!", names = u"tnrf\\=:#!";
-  std::string result;
+  const size_t start = out.size();
   forEachUnit(text, [&](char16_t unit) {
-    if (const size_t index = named.find(unit); index != named.npos)
-      result += {'\\', static_cast<char>(names[index])};
+    if (unit > '\\' && unit <= '~')
+      out += static_cast<char>(unit);
+    else if (const size_t index = named.find(unit); index != named.npos)
+      out += {'\\', static_cast<char>(names[index])};
     else if (unit < ' ' || unit > '~')
-      result += unicodeEscape(unit);
+      out += unicodeEscape(unit);
     else
-      result.append(unit == ' ' && (isKey || result.empty()), '\\') += static_cast<char>(unit);
+      out.append(unit == ' ' && (isKey || out.size() == start), '\\') += static_cast<char>(unit);
   });
-  return result;
 }
 
 std::string commentLines(Text comment) {
@@ -66,8 +65,12 @@ public:
   }
 
   void write(std::string text) {
-    for (size_t index : hashtableOrder(keys_))
-      text += cat(escaped(keys_[index], true), "=", escaped(entries_[keys_[index]].value, false), "\n");
+    for (size_t index : hashtableOrder(keys_)) {
+      appendEscaped(text, keys_[index], true);
+      text += '=';
+      appendEscaped(text, entries_[index].value, false);
+      text += '\n';
+    }
     file_.write(text);
   }
 
@@ -78,15 +81,18 @@ private:
   };
 
   Entry &entry(const std::string &key) {
-    const auto [place, isNew] = entries_.try_emplace(key);
-    if (isNew)
+    const auto [place, isNew] = indices_.try_emplace(key, keys_.size());
+    if (isNew) {
       keys_.push_back(key);
-    return place->second;
+      entries_.emplace_back();
+    }
+    return entries_[place->second];
   }
 
   OutputFile &file_;
   std::vector<std::string> keys_;
-  std::unordered_map<std::string, Entry> entries_;
+  std::vector<Entry> entries_;
+  boost::unordered_flat_map<std::string, size_t> indices_;
 };
 
 class WriteProperties : public FileWriter {
@@ -104,12 +110,21 @@ public:
         throw Error("a row has no key");
       if (takesPaths_ && rows[row][2].textOrEmpty().empty())
         throw Error("the row with the key ", quote(key.text()), " has no file name");
-      if (fileAt(takesPaths_ ? localPath(rows[row][2].text()) : path_).set(key.text(), value.textOrEmpty()))
+      if (fileNamed(takesPaths_ ? rows[row][2].text() : "").set(key.text(), value.textOrEmpty()))
         task.output().push({rows.carried(row)});
     }
   }
 
 private:
+  /// Most rows go to the file of the row before.
+  PropertyFile &fileNamed(Text name) {
+    if (!latest_ || name != latestName_) {
+      latest_ = &fileAt(takesPaths_ ? localPath(name) : path_);
+      latestName_ = name;
+    }
+    return *latest_;
+  }
+
   PropertyFile &fileAt(const std::string &path) {
     const std::string absolute = absolutePath(path);
     const auto found = files_.find(absolute);
@@ -123,7 +138,8 @@ private:
   }
 
   bool takesPaths_;
-  std::string path_, heading_;
+  std::string path_, heading_, latestName_;
+  PropertyFile *latest_ = nullptr;
   std::map<std::string, PropertyFile> files_;
 };
 
