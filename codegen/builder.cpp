@@ -86,7 +86,7 @@ Reg Builder::bytes(std::string_view content) {
 Reg Builder::table(const std::vector<Reg> &pointers) {
   std::vector<Constant *> items;
   for (Reg pointer : pointers)
-    items.push_back(cast<Constant>(pointer));
+    items.push_back(pointer ? cast<Constant>(pointer) : ConstantPointerNull::get(state_->ir.getPtrTy()));
   return state_->constant(ConstantArray::get(ArrayType::get(state_->ir.getPtrTy(), items.size()), items));
 }
 

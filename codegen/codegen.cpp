@@ -45,7 +45,8 @@ static Emitted emitProgram(Builder &b, const ir::Module &module) {
     parts.push_back(emitted.program);
     partPlans.push(std::move(emitted.plan));
   }
-  return {b.table({text, globals, b.table(kernels), b.table(operators), b.table(objects), b.table(parts)}),
+  const Reg journal = module.link["logging"].isMissing() ? nullptr : b.symbol("ktrc_open_journal");
+  return {b.table({text, globals, b.table(kernels), b.table(operators), b.table(objects), b.table(parts), journal}),
           std::move(plan.set("plans", std::move(partPlans)))};
 }
 

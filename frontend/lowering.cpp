@@ -1,5 +1,6 @@
 #include "frontend/lowering.h"
 
+#include "frontend/db/log_tables.h"
 #include "frontend/plugins/step_plugins.h"
 #include "frontend/step_observer.h"
 #include "frontend/values/convert.h"
@@ -101,6 +102,8 @@ void Lowering::countCopies(size_t step) {
 /// People start copies to use more cores, which ktrc does anyway. Where nothing can tell, one copy does for all.
 void Lowering::collapseCopies() {
   const std::vector<StepNode> &nodes = transformation.steps;
+  if (std::ranges::contains(nodes, "StepsMetrics", &StepNode::type))
+    return;
   std::vector<bool> collapses;
   for (const StepNode &node : nodes) {
     const StepType *type = findStepType(node.type);
@@ -166,6 +169,8 @@ void Lowering::tap(size_t index) {
 }
 
 bool Lowering::lower() {
+  if (!transformation.isJob())
+    describeLogTables(compilation, transformation, variables, callers());
   StepObserver *const observer = compilation.observer;
   std::vector<size_t> wanted;
   for (size_t step = 0; step < steps_.size(); ++step)

@@ -19,16 +19,28 @@ using rt::db::Vendor;
 
 class ConnectionReader {
 public:
-  ConnectionReader(Step &step, Xml name)
-      : step_(step), compilation_(step.lowering().compilation), where_(name), name_(step.bind(name.text())) {}
+  ConnectionReader(const ConnectionScope &scope, std::string name, Xml where)
+      : compilation_(scope.compilation), file_(scope.file.xml()), variables_(scope.variables), where_(where),
+        name_(std::move(name)) {}
 
+  std::string sharedFile() const {
+    const std::string own = variables_.expand(file_["info"]["shared_objects_file"].text());
+    const std::string path =
+        own.empty() ? property("KETTLE_SHARED_OBJECTS", rt::kettleFolder(compilation_.inputs) + "/shared.xml") : own;
+    return path.starts_with("file:") ? rt::localPath(path) : path;
+  }
+
+  /// As in PDI, a shared connection wins over the file's copy of it.
+  bool find() {
+    const std::string path = sharedFile();
+    return (access(path.c_str(), F_OK) == 0 && findIn(shared_.emplace(path, compilation_.read(path)).root())) ||
+           findIn(file_);
+  }
+
+  /// Once it is found.
   Settings read() {
-    find();
     for (Xml entry : xml_["attributes"].all("attribute"))
       attributes_[entry["code"].text()] = entry["attribute"].text();
-    const Lowering *top = &step_.lowering();
-    while (top->caller)
-      top = &top->caller->lowering;
     settings_ = {{"name", name_},
                  {"boolean", isOn("SUPPORTS_BOOLEAN_DATA_TYPE")},
                  {"timestamp", isOn("SUPPORTS_TIMESTAMP_DATA_TYPE")},
@@ -38,11 +50,10 @@ public:
                  {"reserved_case", attributes_["PRESERVE_RESERVED_WORD_CASE"] != "N"},
                  {"wide_integers", isOn("STRICT_NUMBER_38_INTERPRETATION")},
                  {"double_dot", isOn("MSSQL_DOUBLE_DECIMAL_SEPARATOR")},
-                 {"schema", step_.bind(attributes_["PREFERRED_SCHEMA_NAME"])},
-                 {"on_connect", attributes_["SQL_CONNECT"]},
-                 {"shared", top->transformation.xml()["info"]["unique_connections"].flag()}};
+                 {"schema", variables_.expand(attributes_["PREFERRED_SCHEMA_NAME"])},
+                 {"on_connect", attributes_["SQL_CONNECT"]}};
     if (isOn("IS_CLUSTERED"))
-      step_.notSupported(where_, "a clustered connection");
+      notSupported("a clustered connection");
     if (xml_["access"].is("JNDI"))
       readJndi();
     else if (xml_["access"].is("ODBC"))
@@ -50,11 +61,15 @@ public:
     else if (xml_["access"].is("Native") || xml_["access"].is("OCI") || xml_["access"].text().empty())
       readNative();
     else
-      step_.notSupported(where_, cat("a connection through ", xml_["access"].text()));
+      notSupported(cat("a connection through ", xml_["access"].text()));
     return settings_;
   }
 
 private:
+  [[noreturn]] void notSupported(std::string_view what) const {
+    where_.fail(cat(what, " is not supported"), rt::StepUnavailable);
+  }
+
   bool isOn(const char *code) { return rt::equalsIgnoringAsciiCase(attributes_[code], "Y"); }
 
   /// Where files are on this machine does not shape the program.
@@ -70,21 +85,6 @@ private:
     return false;
   }
 
-  /// As in PDI, a shared connection wins over the file's copy of it.
-  void find() {
-    const Xml file = step_.lowering().transformation.xml();
-    if (name_.empty())
-      where_.fail("no connection is given");
-    const std::string own = step_.bind(file["info"]["shared_objects_file"].text());
-    const std::string path =
-        own.empty() ? property("KETTLE_SHARED_OBJECTS", rt::kettleFolder(compilation_.inputs) + "/shared.xml") : own;
-    const std::string local = path.starts_with("file:") ? rt::localPath(path) : path;
-    if (access(local.c_str(), F_OK) == 0 && findIn(shared_.emplace(local, compilation_.read(local)).root()))
-      return;
-    if (!findIn(file))
-      throw rt::MissingInput("there is no connection called ", rt::quote(name_), " in the file or in ", local);
-  }
-
   Settings secret(std::string_view kind, const std::string &text) const {
     return secretSetting(compilation_, cat(kind, "_", name_), text);
   }
@@ -95,14 +95,14 @@ private:
 
   const Vendor &setVendor(const Vendor *vendor, std::string_view shownName) {
     if (!vendor)
-      step_.notSupported(where_, cat("a database of type ", rt::quote(shownName)));
+      notSupported(cat("a database of type ", rt::quote(shownName)));
     settings_.set("type", vendor->type);
     return *vendor;
   }
 
   void setUrl(const std::string &url) {
     const Unrecorded unrecorded(compilation_);
-    const std::string expanded = url.starts_with("jdbc:") ? url : step_.variables().expand(url);
+    const std::string expanded = url.starts_with("jdbc:") ? url : variables_.expand(url);
     if (!expanded.starts_with("jdbc:"))
       throw rt::MissingInput("connection ", rt::quote(name_), " has no JDBC URL; is a variable not set?");
     compilation_.isReusable &= expanded == url;
@@ -133,7 +133,10 @@ private:
     for (const auto &[code, value] : attributes_)
       if (code.starts_with(prefix) && !value.empty() && value != "><EMPTY><") {
         const std::string key = code.substr(prefix.size());
-        options.set(key, rt::asciiLower(key).find("password") != key.npos ? secret(key, value) : Settings(value));
+        if (key == "SEQUENCE_FOR_BATCH_ID" || key == "AUTOINCREMENT_SQL_FOR_BATCH_ID")
+          settings_.set(key.starts_with('S') ? "batch_sequence" : "batch_sql", value);
+        else
+          options.set(key, rt::asciiLower(key).find("password") != key.npos ? secret(key, value) : Settings(value));
       }
     if (rt::equalsIgnoringAsciiCase(attributes_["MSSQLUseIntegratedSecurity"], "true"))
       options.set("integratedSecurity", "true");
@@ -149,7 +152,7 @@ private:
   }
 
   void readJndi() {
-    const std::string source = step_.bind(xml_["database"].text());
+    const std::string source = variables_.expand(xml_["database"].text());
     const std::string path =
         property("KETTLE_JNDI_ROOT", property("org.osjava.sj.root", "simple-jndi")) + "/jdbc.properties";
     rt::NameValues entries;
@@ -163,8 +166,9 @@ private:
     setLogin(entries[source + "/user"], entries[source + "/password"]);
   }
 
-  Step &step_;
   Compilation &compilation_;
+  Xml file_;
+  const rt::Variables &variables_;
   /// Errors point here, as the connection's own line could show its password.
   Xml where_;
   std::string name_;
@@ -176,6 +180,23 @@ private:
 
 } // namespace
 
-Settings connectionSettings(Step &step, Xml name) { return ConnectionReader(step, name).read(); }
+Settings connectionSettings(Step &step, Xml name) {
+  const Lowering *top = &step.lowering();
+  const std::string bound = step.bind(name.text());
+  if (bound.empty())
+    name.fail("no connection is given");
+  ConnectionReader reader({top->compilation, top->transformation, step.variables()}, bound, name);
+  if (!reader.find())
+    throw rt::MissingInput("there is no connection called ", rt::quote(bound), " in the file or in ",
+                           reader.sharedFile());
+  while (top->caller)
+    top = &top->caller->lowering;
+  return reader.read().set("shared", top->transformation.xml()["info"]["unique_connections"].flag());
+}
+
+Settings findConnection(const ConnectionScope &scope, const std::string &name, Xml where) {
+  ConnectionReader reader(scope, name, where);
+  return reader.find() ? reader.read() : Settings();
+}
 
 } // namespace ktrc::frontend

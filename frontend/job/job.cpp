@@ -1,5 +1,6 @@
 #include "frontend/job/job.h"
 
+#include "frontend/db/log_tables.h"
 #include "frontend/lowering.h"
 #include "frontend/scopes.h"
 
@@ -65,7 +66,9 @@ void lowerJob(Compilation &compilation, const Transformation &job) {
   ir::Module &module = compilation.module;
   module.kind = ir::Module::Job;
   module.scopes.push_back(std::make_shared<ir::Scope>(job.name, nullptr, topScope(job)));
-  const rt::Inputs atStart{.properties = rt::Variables(compilation.inputs, nullptr, module.scopes[0]->settings).all()};
+  const rt::Variables variables(compilation.inputs, nullptr, module.scopes[0]->settings);
+  describeLogTables(compilation, job, variables);
+  const rt::Inputs atStart{.properties = variables.all()};
   for (const auto &[xml, next] : reachedEntries(job)) {
     const std::unique_ptr<Compilation> part = compilation.beginPart(atStart);
     part->isOffline = true;
@@ -84,6 +87,8 @@ void lowerJob(Compilation &compilation, const Transformation &job) {
         followed.push(hop);
     entry.link.set("unconditional", false).set("next", followed).set("parallel", xml["parallel"].flag());
     entry.link.set("file", job.path).set("line", xml.position().line);
+    if (const int64_t copy = xml["nr"].integer(0))
+      entry.link.set("copy", copy);
   }
 }
 

@@ -48,7 +48,7 @@ static ExprPtr periodBound(Step &step, std::string_view name) {
   return step.once("bound", isOpenEnd ? call("add_days", {bound, integer(-1), timeZone()}) : bound);
 }
 
-/// What comes from a job, an executor or Pan's arguments.
+/// What comes from a job, an executor, a logging table or Pan's arguments.
 static ExprPtr fromCaller(Step &step, std::string_view name) {
   const auto ask = [&](std::string_view function, std::vector<ExprPtr> arguments) {
     arguments.push_back(ir::options({}));
@@ -57,6 +57,11 @@ static ExprPtr fromCaller(Step &step, std::string_view name) {
   const auto after = [&](std::string_view start) { return name.starts_with(start) ? name.substr(start.size()) : ""; };
   if (name == "job start date range" || name == "job end date range")
     return ask("job_date", {ir::boolean(name == "job end date range")});
+  if (name == "batch id" || name == "job batch id")
+    return ask(name == "batch id" ? "batch_id" : "job_batch_id", {});
+  if (const bool isEnd = name == "end date range"; isEnd || name == "start date range")
+    return ir::coalesce(ask("batch_date", {ir::boolean(isEnd)}),
+                        isEnd ? startOfRun(step) : ir::constant(Type::Date, rt::DateRange().start));
   if (const int64_t number = rt::toInteger(after("command line argument ")).value_or(0); number > 0)
     return ask("caller_argument", {integer(number - 1)});
   const std::string_view fact = after("previous result ");
@@ -65,7 +70,7 @@ static ExprPtr fromCaller(Step &step, std::string_view name) {
   if (rt::isPreviousCount(fact))
     return ask("previous_count", {ir::string(fact)});
   // A job that is stopped starts nothing more.
-  return fact == "is stopped" ? ir::boolean(false) : name == "job batch id" ? integer(0) : nullptr;
+  return fact == "is stopped" ? ir::boolean(false) : nullptr;
 }
 
 static ExprPtr fromMachine(Step &step, std::string_view name) {
@@ -93,19 +98,6 @@ static ExprPtr fromMachine(Step &step, std::string_view name) {
     return step.once(std::string(*function), call(*function, {}));
   const std::string_view *function = lookUp(changing, name);
   return function ? call(*function, {}) : nullptr;
-}
-
-/// A log table, or a table to take the latest date from, would decide these.
-static ExprPtr fromLog(Step &step, Xml type, std::string_view name) {
-  if (name != "batch id" && name != "start date range" && name != "end date range")
-    return nullptr;
-  const Xml info = step.lowering().transformation.xml()["info"];
-  for (const Xml source : {info["log"]["trans-log-table"], info["log"], info["maxdate"]})
-    if (!source["connection"].text().empty() && !source["table"].text().empty())
-      step.notSupported(type, rt::cat("the ", name, " of a transformation with a log table or a maximum date table"));
-  return name == "batch id"         ? integer(0)
-         : name == "end date range" ? startOfRun(step)
-                                    : ir::constant(Type::Date, rt::DateRange().start);
 }
 
 static ExprPtr fromTransformation(Step &step, std::string_view name) {
@@ -138,7 +130,7 @@ static ExprPtr fromTransformation(Step &step, std::string_view name) {
 static ExprPtr systemValue(Step &step, Xml type) {
   const std::string name = rt::asciiLower(type.text());
   for (const ExprPtr &value : {periodBound(step, name), fromCaller(step, name), fromMachine(step, name),
-                               fromLog(step, type, name), fromTransformation(step, name)})
+                               fromTransformation(step, name)})
     if (value)
       return value;
   step.notSupported(type, rt::cat("system information of the type ", rt::quote(type.text())));

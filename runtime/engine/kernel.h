@@ -6,8 +6,10 @@
 
 namespace ktrc::rt {
 
+class Journal;
 class Operator;
 struct OperatorSetup;
+struct Plan;
 
 struct KernelCall {
   Frame *frame;
@@ -31,7 +33,7 @@ struct KernelCall {
 using Kernel = bool(KernelCall &call);
 using OperatorFactory = Operator *(const OperatorSetup &setup);
 
-/// A compiled transformation, job or job entry. Codegen lays this out as six pointers.
+/// A compiled transformation, job or job entry. Codegen lays this out as seven pointers.
 struct Program {
   /// Settings in their text form; docs/architecture.md describes them.
   const char *plan;
@@ -41,6 +43,8 @@ struct Program {
   ObjectFactory *const *objects;
   /// One for each of the plan's `parts`.
   const Program *const *parts;
+  /// Null without logging tables. A weak symbol would not do, as a host runs the plans of its guests.
+  Journal *(*openJournal)(const Plan &plan, Journal *outer);
 };
 
 } // namespace ktrc::rt

@@ -20,7 +20,15 @@ Run::Run(const Plan &plan, Context &context)
     : plan_(plan), context_(context), globals_(plan.description["globals"].integer()), operators_(plan.nodes.size()),
       rowsSeen_(plan.nodes.size()), endedInputs_(plan.nodes.size()), workers_(context.pool.size()),
       turns_(context.pool.size(), plan.nodes.size()),
-      profile_(plan, context.pool.size(), !context.options.profile.empty()), progress_(context.log) {}
+      profile_(plan, context.pool.size(), !context.options.profile.empty()), progress_(context.log) {
+  const Settings &description = plan_.description;
+  for (const Settings &scope : description["scopes"].items()) {
+    const int64_t parent = scope["parent"].integer(-1);
+    scopes_.emplace_back(*context_.invocation.inputs, parent < 0 ? nullptr : &scopes_[parent], scope);
+  }
+  for (const Settings &origin : description["sites"].items())
+    sites_.emplace_back(origin, scopes_[origin["scope"].integer()], context_);
+}
 
 Run::~Run() {
   for (const Object &object : objects_)
@@ -65,13 +73,6 @@ void Run::recordFailure(int64_t block, RunFailure failure) {
 
 void Run::prepare() {
   const Settings &description = plan_.description;
-  for (const Settings &scope : description["scopes"].items()) {
-    const int64_t parent = scope["parent"].integer(-1);
-    scopes_.emplace_back(*context_.invocation.inputs, parent < 0 ? nullptr : &scopes_[parent], scope);
-  }
-  for (const Settings &origin : description["sites"].items())
-    sites_.emplace_back(origin, scopes_[origin["scope"].integer()], context_);
-
   for (const Settings &object : description["objects"].items())
     at(object["site"].integer(), CannotPrepare, [&] {
       Object made;
@@ -111,13 +112,6 @@ void Run::drain(size_t node) {
     throw std::move(failure_);
 }
 
-void Run::addUpCounts() {
-  for (const std::unique_ptr<Worker> &worker : workers_)
-    if (worker)
-      for (const Plan::Count &count : plan_.counts)
-        sites_[count.site].count(count.counter, count.weight * worker->rowsCounted(count.node, count.stream));
-}
-
 void Run::endInputsFedBy(size_t finished) {
   for (size_t edge : plan_.nodes[finished].outputs) {
     const size_t reader = plan_.edges[edge].reader;
@@ -143,13 +137,11 @@ std::optional<RunFailure> Run::execute() {
         callOperator(node, [](Operator &it) { it.commit(); });
         operators_[node].reset();
       }
-    addUpCounts();
     return std::nullopt;
   } catch (const RunFailure &failure) {
     for (const std::unique_ptr<Operator> &unfinished : operators_)
       if (unfinished)
         unfinished->abandon();
-    addUpCounts();
     return failure;
   }
 }

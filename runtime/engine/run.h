@@ -24,6 +24,10 @@ public:
 
   /// Commits every output, or abandons them and gives the failure that comes first in input order.
   std::optional<RunFailure> execute();
+  /// Has the sites' counts follow each block, and not only the end of each source.
+  void keepCountsCurrent() { countsEachBlock_ = true; }
+  /// Whether a step has ended it early, without a failure.
+  bool wasStopped() const { return sourcesStop_ != Turns::noBlock; }
   const Profile &profile() const { return profile_; }
   const std::deque<Site> &sites() const { return sites_; }
 
@@ -33,7 +37,6 @@ private:
 
   void prepare();
   void drain(size_t node);
-  void addUpCounts();
   void endInputsFedBy(size_t node);
   /// Turns an exception from the operator or object of a site into a RunFailure.
   template <class Action>
@@ -64,7 +67,7 @@ private:
   Progress progress_;
   std::mutex claimMutex_, failureMutex_;
   int64_t lastBlock_ = 0;
-  bool drained_ = false;
+  bool drained_ = false, countsEachBlock_ = false;
   /// The operators that may stop the run, among those that the current blocks reach.
   std::vector<size_t> stoppers_;
   /// The blocks after which the sources, and all operators, make no more.

@@ -2,6 +2,7 @@
 
 #include "runtime/engine/thread_pool.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ktrc::rt {
@@ -44,7 +45,17 @@ void Worker::guarded(size_t node, Action action) {
   }
 }
 
+void Worker::publishCounts() {
+  for (const Plan::Count &count : plan_.counts)
+    if (const int64_t rows = nodes_[count.node].counts[count.stream])
+      run_.sites_[count.site].count(count.counter, count.weight * rows);
+  for (NodeState &node : nodes_)
+    std::ranges::fill(node.counts, 0);
+}
+
 bool Worker::claimBlock() {
+  if (run_.countsEachBlock_)
+    publishCounts();
   const std::lock_guard lock(run_.claimMutex_);
   run_.progress_.advance(std::exchange(sourceRows_, 0));
   if (run_.drained_ || run_.turns_.firstFailed() != Turns::noBlock)
@@ -74,6 +85,7 @@ void Worker::drain(size_t source) {
     for (Batch &batch : edges_)
       batch.clear();
   }
+  publishCounts();
   run_.turns_.finish(thread_);
 }
 
@@ -143,6 +155,8 @@ TextBuilder &Task::text() const { return worker_.nodes_[node_].frame.text; }
 void Task::flush() const {
   worker_.carryDownstream(node_, false);
   // A query is one long block.
+  if (worker_.run_.countsEachBlock_)
+    worker_.publishCounts();
   if (const std::unique_lock lock(worker_.run_.claimMutex_, std::try_to_lock); lock)
     worker_.run_.progress_.advance(std::exchange(worker_.sourceRows_, 0));
   if (worker_.failed_ || worker_.run_.turns_.firstFailed() < worker_.block_)

@@ -11,7 +11,6 @@ public:
 
   /// Works on the operator's blocks until it has no more, or the run has failed.
   void drain(size_t source);
-  int64_t rowsCounted(size_t node, size_t stream) const { return nodes_[node].counts[stream]; }
 
 private:
   friend class Task;
@@ -19,6 +18,8 @@ private:
   struct Stop {};
 
   bool claimBlock();
+  /// Moves what the kernels have counted to the sites.
+  void publishCounts();
   bool isPastStop() const;
   bool isCancelled();
   void carryDownstream(size_t from, bool blockEnds);

@@ -3,7 +3,7 @@
 #include "runtime/base/secrets.h"
 #include "runtime/engine/site.h"
 #include "runtime/job/invocation.h"
-#include "runtime/job/job.h"
+#include "runtime/job/journal.h"
 #include "runtime/job/result_files.h"
 
 namespace ktrc::rt {
@@ -54,6 +54,22 @@ std::optional<Date> fn::jobDate(bool isEnd, const Caller &caller) {
   while (root->parent())
     root = root->parent();
   return isEnd ? root->dateRange.end : root->dateRange.start;
+}
+
+static Journal::Batch batchOf(const Caller &caller) {
+  const Journal *journal = invocationOf(caller).journal;
+  return journal ? journal->batch(&caller.site) : Journal::Batch();
+}
+
+int64_t fn::batchId(const Caller &caller) { return batchOf(caller).id; }
+
+std::optional<Date> fn::batchDate(bool isEnd, const Caller &caller) {
+  return batchOf(caller).range.transform([&](DateRange range) { return isEnd ? range.end : range.start; });
+}
+
+int64_t fn::jobBatchId(const Caller &caller) {
+  const Journal *journal = invocationOf(caller).journal;
+  return journal ? journal->passedBatchId() : 0;
 }
 
 Checked<Text> fn::withheldPassword(Frame &frame, Text text, const Caller &caller) {

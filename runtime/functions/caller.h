@@ -33,6 +33,12 @@ KTRC_EFFECT std::optional<int64_t> previousCount(Text name, const Caller &caller
 /// The start or the end of the root job's date range. Null without a job.
 KTRC_EFFECT std::optional<Date> jobDate(bool isEnd, const Caller &caller);
 
+/// From the transformation's logging table. Without one the id is 0, and the date null.
+KTRC_EFFECT int64_t batchId(const Caller &caller);
+KTRC_EFFECT std::optional<Date> batchDate(bool isEnd, const Caller &caller);
+/// 0 unless a job passes its batch id.
+KTRC_EFFECT int64_t jobBatchId(const Caller &caller);
+
 /// The password that `${KTRC_NAME}` stands for. Any other text is itself.
 KTRC_EFFECT Checked<Text> withheldPassword(Frame &frame, Text text, const Caller &caller);
 

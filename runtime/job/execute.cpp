@@ -2,7 +2,7 @@
 
 #include "runtime/base/files.h"
 #include "runtime/engine/log.h"
-#include "runtime/engine/run.h"
+#include "runtime/job/journal.h"
 #include "runtime/job/library.h"
 #include "runtime/job/walk.h"
 
@@ -17,14 +17,21 @@ static void logClosingLine(Log &log, const Site &site, bool hasFailed) {
                 ", U=", lines.updated, ", E=", errors, ")"));
 }
 
+LineCounts countSubjects(const Settings &subjects, const Run &run) {
+  LineCounts lines;
+  for (const auto &[name, counter] : LineCounts::counters)
+    if (const std::string &step = subjects[name].text(); !step.empty())
+      for (const Site &site : run.sites())
+        if (site.path() == step)
+          lines.*counter += std::atomic_ref(site.lines().*counter).load(std::memory_order_relaxed);
+  return lines;
+}
+
 static void concludeTransformation(const Plan &plan, const Run &run, const RunFailure *failure, Context &context) {
-  LineCounts &most = context.invocation.result.lines;
-  for (const Site &site : run.sites()) {
-    for (const auto &[name, counter] : LineCounts::counters)
-      most.*counter = std::max(most.*counter, site.lines().*counter);
-    if (context.log.narrates(LogLevel::Basic))
+  context.invocation.result.lines = countSubjects(plan.description["link"]["subjects"], run);
+  if (context.log.narrates(LogLevel::Basic))
+    for (const Site &site : run.sites())
       logClosingLine(context.log, site, failure && failure->site == &site);
-  }
   if (failure)
     context.log.write(Log::Narration, LogLevel::Error, plan.name(), "Errors detected!");
   if (context.invocation.depth == 0 && !context.options.profile.empty())
@@ -39,7 +46,10 @@ static ExitCode runDataflow(const Plan &plan, Context &context) {
                       cat("Dispatching started for transformation [", plan.name(), "]"));
   result.succeeded = true;
   Run run(plan, context);
-  const std::optional<RunFailure> failure = run.execute();
+  Journal *journal = isEntry ? nullptr : context.invocation.journal;
+  context.invocation.run = &run;
+  const std::optional<RunFailure> failure = journal ? journal->execute(run) : run.execute();
+  context.invocation.run = nullptr;
   if (failure) {
     context.log.write(Log::Diagnostic, LogLevel::Error, failure->site->subject(), failure->message);
     result.fail();
@@ -48,6 +58,15 @@ static ExitCode runDataflow(const Plan &plan, Context &context) {
   if (!isEntry)
     concludeTransformation(plan, run, failure ? &*failure : nullptr, context);
   return failure ? failure->code : Success;
+}
+
+static ExitCode runWithJournal(const Plan &plan, Context &context) {
+  const auto body = [&](Context &inner) { return plan.isJob() ? walkJob(plan, inner) : runDataflow(plan, inner); };
+  const auto open = plan.program.openJournal;
+  Journal *outer = context.invocation.caller ? context.invocation.caller->journal : nullptr;
+  if ((!open && !outer) || plan.description["entry"].flag())
+    return body(context);
+  return std::unique_ptr<Journal>(open ? open(plan, outer) : outer->nest(plan))->keep(context, body);
 }
 
 ExitCode execute(const Unit &unit, Context &context) {
@@ -60,7 +79,7 @@ ExitCode execute(const Unit &unit, Context &context) {
       withSecrets.properties[name] = secret;
     invocation.inputs = &withSecrets;
   }
-  const ExitCode code = unit.plan->isJob() ? walkJob(*unit.plan, context) : runDataflow(*unit.plan, context);
+  const ExitCode code = runWithJournal(*unit.plan, context);
   invocation.inputs = given;
   return code;
 }

@@ -10,7 +10,9 @@
 namespace ktrc::rt {
 
 class Job;
+class Journal;
 class Library;
+class Run;
 
 /// One run of a transformation, a job or an entry: what its caller gives it, and what it gives back.
 struct Invocation {
@@ -31,6 +33,11 @@ struct Invocation {
   Result result;
   /// Guards `result` against operators that change it while rows flow.
   std::mutex resultMutex;
+
+  /// Null unless it, or a run around it, has logging tables.
+  Journal *journal = nullptr;
+  /// While rows flow.
+  const Run *run = nullptr;
 
   Invocation &outermost() { return caller ? caller->outermost() : *this; }
   /// The T of this name that is in use in this run or in one around it, or else a new one. A static would not do, as a

@@ -1,10 +1,10 @@
 #include "runtime/job/walk.h"
 
 #include "runtime/engine/log.h"
-#include "runtime/engine/run.h"
 #include "runtime/engine/thread_pool.h"
 #include "runtime/job/execute.h"
 #include "runtime/job/job.h"
+#include "runtime/job/journal.h"
 #include "runtime/job/library.h"
 
 #include <future>
@@ -16,7 +16,10 @@ class Walk {
 public:
   Walk(const Plan &plan, const Context &context)
       : plan_(plan), entries_(plan.description["parts"].items()), context_(context),
-        job_(*context.invocation.inputs, plan.description["scopes"].items().front(), context.invocation.job) {}
+        job_(*context.invocation.inputs, plan.description["scopes"].items().front(), context.invocation.job) {
+    if (journal_)
+      job_.dateRange = journal_->batch().range.value_or(job_.dateRange);
+  }
 
   Result run() {
     narrate(LogLevel::Minimal, "Start of job execution");
@@ -25,8 +28,10 @@ public:
       result = follow({0, *context_.invocation.previous}, context_.pool);
     while (entries_.front()["repeats"].flag() && !job_.isStopped());
     if (!result.succeeded && context_.invocation.depth == 0)
-      report(entries_[lastEntry_], "the job ends here, without success");
+      report(entries_[lastEntry_], "the job ends here, without success", context_.log);
     narrate(LogLevel::Minimal, "Job execution finished");
+    if (journal_ && job_.isStopped())
+      journal_->noteStop();
     return result;
   }
 
@@ -91,8 +96,11 @@ private:
 
   Result runEntry(const Visit &visit, ThreadPool &pool) {
     const Settings &link = entries_[visit.entry];
-    if (link["passes"].flag())
+    if (link["passes"].flag()) {
+      if (journal_)
+        journal_->notePassage(visit.entry, visit.previous);
       return visit.previous;
+    }
     lastEntry_ = visit.entry;
     const std::shared_ptr<const Inputs> variables = job_.variables();
     Library &library = *context_.invocation.library;
@@ -102,15 +110,22 @@ private:
     const std::string &title = link["title"].text();
     if (visit.entry != 0)
       narrate(LogLevel::Basic, "Starting entry [", title, "]");
-    try {
-      Unit unit{&plan_.part(visit.entry)};
-      if (link["deferred"].flag() || !library.findMisfit(unit, *variables, nullptr).empty())
-        unit = library.find({{"entry", visit.entry}, {"name", link["file"]}}, *variables, nullptr);
-      execute(unit, context);
-    } catch (const std::exception &) {
-      report(link, currentExceptionMessage());
-      invocation.result.fail();
-    }
+    const auto body = [&](Context &inner) {
+      try {
+        Unit unit{&plan_.part(visit.entry)};
+        if (link["deferred"].flag() || !library.findMisfit(unit, *variables, nullptr).empty())
+          unit = library.find({{"entry", visit.entry}, {"name", link["file"]}}, *variables, nullptr);
+        return execute(unit, inner);
+      } catch (const std::exception &) {
+        report(link, currentExceptionMessage(), inner.log);
+        invocation.result.fail();
+        return ProcessingFailed;
+      }
+    };
+    if (journal_)
+      journal_->runEntry(visit.entry, context, body);
+    else
+      body(context);
     job_.noteOutcome(title, invocation.result.succeeded);
     if (visit.entry != 0)
       narrate(LogLevel::Basic, "Finished job entry [", title, "] (result=[",
@@ -124,16 +139,16 @@ private:
       context_.log.write(Log::Narration, level, plan_.name(), cat(pieces...));
   }
 
-  void report(const Settings &entry, std::string_view message) const {
+  static void report(const Settings &entry, std::string_view message, Log &log) {
     const std::string &title = entry["title"].text();
-    context_.log.write(
-        Log::Diagnostic, LogLevel::Error, title,
-        cat(entry["file"].text(), ":", entry["line"].integer(), ": error: entry ", quote(title), ": ", message));
+    log.write(Log::Diagnostic, LogLevel::Error, title,
+              cat(entry["file"].text(), ":", entry["line"].integer(), ": error: entry ", quote(title), ": ", message));
   }
 
   const Plan &plan_;
   const std::vector<Settings> &entries_;
   const Context &context_;
+  Journal *const journal_ = context_.invocation.journal;
   Job job_;
   std::atomic<size_t> lastEntry_ = 0;
 };
