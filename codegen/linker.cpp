@@ -1,9 +1,11 @@
 #include "codegen/linker.h"
 
 #include "runtime/base/files.h"
+#include "runtime/io/staged_file.h"
 
 #include <lld/Common/Driver.h>
 
+#include <cstdio>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,18 +13,54 @@ LLD_HAS_DRIVER(elf)
 
 namespace ktrc::codegen {
 
+static rt::OwnedDescriptor fileInMemory(const std::string &pathForErrors) {
+  rt::OwnedDescriptor file(memfd_create("ktrc", MFD_CLOEXEC));
+  if (!file)
+    throw rt::systemError("hold the code of", pathForErrors);
+  return file;
+}
+
+static std::string pathOf(const rt::OwnedDescriptor &file) { return rt::cat("/proc/self/fd/", file.get()); }
+
+/// Gives the product's bytes. lld would write a file through a mapping, for which a full disk is a crash, and its only
+/// other outlet is standard output.
+static std::string runLinker(const std::vector<std::string> &words, const std::string &pathForErrors) {
+  std::vector<const char *> arguments = {"ld.lld", "-o", "-"};
+  for (const std::string &word : words)
+    arguments.push_back(word.c_str());
+  std::string messages;
+  llvm::raw_string_ostream log(messages);
+  std::fflush(stdout);
+  const rt::OwnedDescriptor standardOutput(dup(STDOUT_FILENO)), product = fileInMemory(pathForErrors);
+  dup2(product.get(), STDOUT_FILENO);
+  const lld::Result result = lld::lldMain(arguments, log, log, {{lld::Gnu, &lld::elf::link}});
+  dup2(standardOutput.get(), STDOUT_FILENO);
+  if (result.retCode != 0)
+    throw rt::Error("cannot link ", rt::quote(pathForErrors), ": ", rt::trimmed(messages));
+  return rt::readFile(pathOf(product));
+}
+
+static void writeProgram(const std::string &path, std::string_view bytes) {
+  if (const rt::OwnedDescriptor device = rt::openInPlace(path))
+    return rt::writeAll(device.get(), bytes, path);
+  rt::StagedFile file(path);
+  file.writeAt(0, bytes);
+  file.renameTo(path, true);
+}
+
 void link(const std::string &object, Product product, const std::vector<std::string> &neededSymbols,
           const std::string &libraryFolder, const std::string &path) {
-  const int objectFile = memfd_create("ktrc.o", MFD_CLOEXEC);
-  if (objectFile < 0)
-    throw rt::systemError("hold the object code of", path);
-  rt::writeAll(objectFile, object, path);
+  const rt::OwnedDescriptor objectFile = fileInMemory(path);
+  rt::writeAll(objectFile.get(), object, path);
 
   const std::string gccFolder = libraryFolder + "/gcc";
   std::vector<std::string> words = {
-      "ld.lld", "-o", path, "-L", gccFolder, "--gc-sections", "--as-needed",
+      "-L", gccFolder, "--gc-sections", "--as-needed",
       // Or whatever a shared library could use, such as zlib for libxml2, would be exported and kept.
-      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1", "--strip-all"};
+      "--exclude-libs=ALL", "--eh-frame-hdr", "--threads=1"};
+  // See test/sanitizers.cmake.
+  const std::string sanitizer = libraryFolder + "/sanitizer.options";
+  words.push_back(access(sanitizer.c_str(), F_OK) == 0 ? "@" + sanitizer : "--strip-all");
   const auto add = [&](std::string_view list) {
     for (std::string_view word : rt::split(list, ','))
       words.emplace_back(word);
@@ -34,21 +72,12 @@ void link(const std::string &object, Product product, const std::vector<std::str
     words.insert(words.end(), {"--undefined=ktrc_compile_now", "-rpath", gccFolder});
   for (const std::string &symbol : neededSymbols)
     words.push_back("--undefined=" + symbol);
-  words.insert(words.end(), {rt::cat("/proc/self/fd/", objectFile), libraryFolder + "/libktrc_runtime.a"});
+  words.insert(words.end(), {pathOf(objectFile), libraryFolder + "/libktrc_runtime.a"});
   add(isGuest ? SHARED_RUNTIME_LIBRARIES : RUNTIME_LIBRARIES);
   // Exceptions and objects cross between a host and its guests, so they share one C++ library.
   add(product == Product::Whole ? STATIC_CXX : SHARED_CXX);
   add(isGuest ? SHARED_END : EXECUTABLE_END);
-  std::vector<const char *> arguments;
-  for (const std::string &word : words)
-    arguments.push_back(word.c_str());
-
-  std::string messages;
-  llvm::raw_string_ostream log(messages);
-  const lld::Result result = lld::lldMain(arguments, log, log, {{lld::Gnu, &lld::elf::link}});
-  close(objectFile);
-  if (result.retCode != 0)
-    throw rt::Error("cannot link ", rt::quote(path), ": ", rt::trimmed(messages));
+  writeProgram(path, runLinker(words, path));
 }
 
 } // namespace ktrc::codegen

@@ -162,7 +162,7 @@ void StagedFile::copyTailOfTarget(uint64_t count, uint64_t offset) {
   });
 }
 
-void StagedFile::renameTo(const std::string &path) {
+void StagedFile::renameTo(const std::string &path, bool isProgram) {
   park();
   if (struct stat previous{}; stat(target_.c_str(), &previous) == 0) {
     // Only root may give a file away, and others only to their own groups.
@@ -170,6 +170,8 @@ void StagedFile::renameTo(const std::string &path) {
       std::ignore = lchown(name_.c_str(), -1, previous.st_gid);
     chmod(name_.c_str(), previous.st_mode & 0777);
   }
+  if (struct stat own{}; isProgram && stat(name_.c_str(), &own) == 0)
+    chmod(name_.c_str(), (own.st_mode & 0777) | (own.st_mode & 0444) >> 2);
   if (rename(name_.c_str(), path.c_str()) != 0)
     throw systemError("replace", path);
   name_.clear();

@@ -49,8 +49,8 @@ public:
   /// Copies the last `count` bytes of the target to `offset`.
   void copyTailOfTarget(uint64_t count, uint64_t offset);
 
-  /// Becomes the file at `path`, with the target's mode.
-  void renameTo(const std::string &path);
+  /// Becomes the file at `path`, with the target's mode. Whoever may read a program may also run it.
+  void renameTo(const std::string &path, bool isProgram = false);
   /// Adds the bytes before `end` to the target under a lock, all or none. They start at `from` unless it is empty.
   void appendToTarget(uint64_t from, uint64_t end);
 
