@@ -91,6 +91,9 @@ XmlDocument::XmlDocument(const std::string &path, std::string_view bytes) : tree
   [[maybe_unused]] static const bool initialised = (XMLPlatformUtils::Initialize(), true);
   TreeBuilder builder(tree_->file, tree_->elements);
   SecurityManager entityLimit;
+  // Xerces counts expansions, and each may be as long as the file.
+  constexpr size_t mostExpanded = 32 << 20;
+  entityLimit.setEntityExpansionLimit(std::max<size_t>(mostExpanded / (bytes.size() + 1), 1));
   SAXParser parser;
   parser.setDocumentHandler(&builder);
   parser.setErrorHandler(&builder);

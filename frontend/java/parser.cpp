@@ -89,14 +89,14 @@ private:
     source_.countOperand();
     if (peek().starts_with("++") || peek().starts_with("--"))
       source_.notSupported("an assignment in an expression");
-    if (peek().find_first_of("+-!~") == 0) {
+    if (peek().substr(0, 1).find_first_of("+-!~") == 0) {
       const char sign = source_.take(1)[0];
       return unary(source_, sign, sign == '-' && source_.atNumber() ? number(true) : prefixed());
     }
     if (const std::optional<Value> type = castType())
       return cast(source_, *type, prefixed());
     Value value = primary();
-    while (peek().find_first_of(".[") == 0)
+    while (peek().starts_with('.') || peek().starts_with('['))
       value = source_.take(1) == "." ? member(value) : element(value);
     return value;
   }

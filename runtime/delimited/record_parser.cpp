@@ -99,6 +99,12 @@ std::optional<RecordParser::Record> RecordParser::parse(Text text, size_t start,
         fault_ = {rest.start, cat("the text ", quote(extra), " follows the closing enclosure of column ", column + 1,
                                   "; an enclosure inside a value must be written twice")};
     }
+    // A cell takes far more memory than its separator.
+    if (constexpr size_t mostCells = 1 << 20; column == mostCells) {
+      cells_.pop_back();
+      if (!fault_)
+        fault_ = {start, cat("a record has more than ", mostCells, " columns")};
+    }
     if (at == text.size() || isLineEnd(text[at]))
       break;
   }

@@ -4,7 +4,38 @@
 #include "runtime/base/path_map.h"
 #include "runtime/io/unpack.h"
 
+#include <sys/stat.h>
+
 namespace ktrc::rt {
+namespace {
+
+/// Many readers hold a whole file in memory, so a small archive must not stand for a huge one.
+class BoundedStream final : public ByteStream {
+public:
+  BoundedStream(std::unique_ptr<ByteStream> unpacked, const std::string &archive)
+      : unpacked_(std::move(unpacked)), archive_(archive) {
+    struct stat status{};
+    stat(archive.c_str(), &status);
+    left_ = S_ISREG(status.st_mode) ? std::max(freeMebibytes << 20, mostGrowth * status.st_size) : INT64_MAX;
+  }
+
+  size_t readSome(char *buffer, size_t size) override {
+    const size_t count = unpacked_->readSome(buffer, size);
+    if ((left_ -= static_cast<int64_t>(count)) < 0)
+      throw Error("the archive ", quote(archive_), " unpacks to more than ", freeMebibytes, " MiB and ", mostGrowth,
+                  " times its size");
+    return count;
+  }
+
+private:
+  static constexpr int64_t freeMebibytes = 100, mostGrowth = 200;
+
+  std::unique_ptr<ByteStream> unpacked_;
+  std::string archive_;
+  int64_t left_;
+};
+
+} // namespace
 
 std::optional<ArchiveUrl> ArchiveUrl::parse(std::string_view name) {
   const size_t colon = name.substr(0, 4).find(':'), bang = name.rfind('!');
@@ -35,10 +66,10 @@ std::vector<std::string> ArchiveUrl::files(bool subfolders) const {
 
 std::unique_ptr<ByteStream> ArchiveUrl::open() const {
   if (scheme_ == "gz")
-    return gunzip(std::make_unique<InputFile>(archive_));
+    return std::make_unique<BoundedStream>(gunzip(std::make_unique<InputFile>(archive_)), archive_);
   if (entry_.empty())
     throw Error("the URL ", quote(text()), " names no entry: write zip:ARCHIVE!/ENTRY");
-  return unzip(archive_, entry_);
+  return std::make_unique<BoundedStream>(unzip(archive_, entry_), archive_);
 }
 
 } // namespace ktrc::rt

@@ -63,11 +63,18 @@ InputFile::~InputFile() {
     close(descriptor_);
 }
 
+static Error shrunk(const std::string &name) {
+  return Error("the file ", quote(name), " became shorter while it was read");
+}
+
 size_t InputFile::readSome(char *buffer, size_t size) {
   if (unpacked_)
     return unpacked_->readSome(buffer, size);
   for (;;) {
-    if (const ssize_t count = ::read(descriptor_, buffer, size); count >= 0)
+    const ssize_t count = ::read(descriptor_, buffer, size);
+    if (struct stat status; count == 0 && isSeekable() && fstat(descriptor_, &status) == 0 && status.st_size < size_)
+      throw shrunk(name_);
+    if (count >= 0)
       return count;
     if (errno != EINTR)
       throw systemError("read", name_);
@@ -79,7 +86,7 @@ size_t InputFile::readAt(int64_t offset, char *buffer, size_t size) const {
   for (size_t done = 0; done < size;) {
     const ssize_t count = pread(descriptor_, buffer + done, size - done, offset + static_cast<int64_t>(done));
     if (count == 0)
-      throw Error("the file ", quote(name_), " became shorter while it was read");
+      throw shrunk(name_);
     if (count < 0 && errno != EINTR)
       throw systemError("read", name_);
     done += std::max<ssize_t>(count, 0);

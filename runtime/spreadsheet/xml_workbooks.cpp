@@ -320,7 +320,7 @@ public:
       if (isCell(name)) {
         openCell();
       } else if (name == "table-row") {
-        rowRepeats = part_.integer("number-rows-repeated", 1), column_ = 0;
+        rowRepeats = part_.integer("number-rows-repeated", 1), column_ = spacesInRow_ = 0;
         row_.clear();
       } else if (inCell_) {
         openText(name);
@@ -334,6 +334,8 @@ public:
       } else if (isCell(name)) {
         closeCell();
       } else if (name == "table-row") {
+        if (constexpr int64_t mostOdsRows = 1 << 24; !row_.cells.empty() && row + rowRepeats > mostOdsRows)
+          throw Error("it has more than ", mostOdsRows, " rows");
         for (int64_t i = 0; i < rowRepeats && !row_.cells.empty() && !part_.isDone; ++i)
           part_.isDone = !visit(row + i, row_.cells);
         row += rowRepeats;
@@ -365,12 +367,15 @@ private:
   }
 
   void openText(Text name) {
-    constexpr int64_t mostSpaces = 1 << 16;
+    constexpr int64_t mostSpaces = 1 << 16, mostSpacesInRow = 1 << 24;
     if (name == "p" || name == "h") {
       part_.collects = true;
       part_.content += std::exchange(hasParagraph_, true) ? "\n" : "";
     } else if (name == "s") {
-      part_.content.append(part_.integer("c", 1, mostSpaces), ' ');
+      const int64_t count = part_.integer("c", 1, mostSpaces);
+      if ((spacesInRow_ += count) > mostSpacesInRow)
+        throw Error("a row has more than ", mostSpacesInRow, " repeated spaces");
+      part_.content.append(count, ' ');
     } else if (name == "tab" || name == "line-break") {
       part_.content += name == "tab" ? '\t' : '\n';
     } else if (name != "span" && name != "a" && (!part_.collects || name == "annotation")) {
@@ -390,7 +395,7 @@ private:
   Part part_;
   PendingRow row_;
   std::optional<Cell> cell_;
-  int64_t column_ = 0, repeats_ = 1;
+  int64_t column_ = 0, repeats_ = 1, spacesInRow_ = 0;
   bool inCell_ = false, hasParagraph_ = false;
 };
 
