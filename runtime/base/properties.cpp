@@ -1,6 +1,7 @@
 #include "runtime/base/properties.h"
 
 #include "runtime/base/error.h"
+#include "runtime/simd/utf8.h"
 
 #include <charconv>
 
@@ -55,9 +56,12 @@ static std::string takeUnescaped(std::string_view &text, std::string_view termin
 }
 
 std::vector<std::pair<std::string, std::string>> parseProperties(std::string_view bytes, bool isUtf8) {
-  // An editor's byte order mark would otherwise become part of the first name.
-  if (bytes.starts_with("\xEF\xBB\xBF"))
+  if (bytes.contains('\0'))
+    throw Error("there is a zero byte, as in UTF-16; save the file as UTF-8 with a byte order mark");
+  if (bytes.starts_with("\xEF\xBB\xBF")) {
     bytes.remove_prefix(3);
+    isUtf8 = simd::isValidUtf8(bytes);
+  }
   std::vector<std::pair<std::string, std::string>> entries;
   while (!bytes.empty()) {
     std::string line(takeLine(bytes));
@@ -76,6 +80,21 @@ std::vector<std::pair<std::string, std::string>> parseProperties(std::string_vie
     entries.emplace_back(std::move(key), takeUnescaped(rest, "", isUtf8));
   }
   return entries;
+}
+
+std::optional<std::string> warningOfMisreadUtf8(std::string_view key, std::string_view value) {
+  std::string bytes;
+  for (size_t at = 0; at < value.size(); ++at) {
+    const auto lead = static_cast<unsigned char>(value[at]);
+    if (lead > 0xC3 || (lead >= 0x80 && ++at == value.size()))
+      return std::nullopt;
+    bytes += static_cast<char>(lead < 0x80 ? lead : lead << 6 | (value[at] & 0x3F));
+  }
+  if (bytes.size() == value.size() || !simd::isValidUtf8(bytes))
+    return std::nullopt;
+  return cat("the value of ", quote(key),
+             " looks like UTF-8, but a properties file is read as ISO-8859-1 unless it "
+             "starts with a byte order mark");
 }
 
 } // namespace ktrc::rt

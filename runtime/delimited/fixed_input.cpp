@@ -4,10 +4,12 @@
 #include "runtime/delimited/text_block.h"
 #include "runtime/delimited/text_format.h"
 #include "runtime/engine/operator.h"
+#include "runtime/io/header_check.h"
 #include "runtime/job/result_files.h"
 #include "runtime/simd/utf8.h"
 #include "runtime/text/unicode.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ktrc::rt {
@@ -18,7 +20,8 @@ public:
   explicit FixedInput(const OperatorSetup &setup)
       : site_(setup.site), file_(setup.site.variables().expand(setup.settings["file"].text())),
         charset_(setup.settings["encoding"].text()), lineEnds_(setup.settings["line_ends"].flag()),
-        headerLeft_(setup.settings["header"].flag()), ended_(setup.settings["idle"].flag()), slots_(setup.site) {
+        checksLines_(charset_.extendsAscii() && checksLayout(setup.site)), headerLeft_(setup.settings["header"].flag()),
+        ended_(setup.settings["idle"].flag()), slots_(setup.site) {
     offerResultFile(setup.settings, setup.site, file_.name());
     for (const Settings &width : setup.settings["widths"].items()) {
       positions_.push_back(widths_.size());
@@ -42,9 +45,20 @@ public:
         records_ == 0 && mark && mark->charset == "UTF-8" && charset_.isUtf8())
       block.dropBefore(block.begin() + mark->bytes.size());
 
+    // Line ends at the end of the file make no record.
+    if (const size_t size = block.text().find_last_not_of("\r\n") + 1;
+        ended_ && checksLines_ && (lineEnds_ || size % recordSize_ == 0))
+      block.setEnd(block.begin() + size);
+
     slot.starts.clear();
+    slot.misfit.reset();
     size_t at = block.begin();
     for (; at + (ended_ ? 1 : longestRecord) <= block.end(); ++records_) {
+      if (checksLines_ && (slot.misfit = misfitOf(block.slice(at, block.end())))) {
+        slot.misfit = cat(file_.name(), ":", records_ + 1, ": ", *slot.misfit, layoutCheckHint);
+        ended_ = true;
+        break;
+      }
       if (std::exchange(headerLeft_, false))
         site_.count(&LineCounts::input, 1);
       else
@@ -75,8 +89,8 @@ public:
     Batch &out = task.output();
     out.cells = slot.table.cells(slot.block, positions_);
     out.count = slot.table.size();
-    if (fault)
-      throw Error(*fault);
+    if (fault || slot.misfit)
+      throw Error(fault ? *fault : *slot.misfit);
   }
 
   std::string locate(const Task &task, size_t row) override {
@@ -91,7 +105,22 @@ private:
     CellTable table;
     std::vector<size_t> starts;
     size_t recordsBefore = 0;
+    /// What is wrong with the record after the last.
+    std::optional<std::string> misfit;
   };
+
+  /// A line of another length than the record's would shift every later field.
+  std::optional<std::string> misfitOf(Text rest) const {
+    const bool endsLine = rest.size() > recordSize_ && isLineEnd(rest[recordSize_]);
+    if (lineEnds_ ? endsLine : !endsLine || records_ > 0)
+      return std::nullopt;
+    const bool holdsLineEnd = std::ranges::any_of(rest.substr(0, recordSize_), isLineEnd);
+    if (!lineEnds_ && !holdsLineEnd)
+      return "a line end follows the record, but the step does not say that line feeds are present";
+    if (lineEnds_ && holdsLineEnd)
+      return cat("this line or an earlier one does not have the ", recordSize_, " bytes that the fields add up to");
+    return std::nullopt;
+  }
 
   void cut(Slot &slot, size_t at, Decoder *decoder, TextBuilder &decoded) const {
     TextBlock &block = slot.block;
@@ -114,7 +143,7 @@ private:
   const Site &site_;
   InputFile file_;
   const Charset charset_;
-  const bool lineEnds_;
+  const bool lineEnds_, checksLines_;
   bool headerLeft_, ended_;
   std::vector<size_t> widths_;
   std::vector<uint32_t> positions_;

@@ -163,6 +163,7 @@ bool Splitter::addRow(Text text, const Record &record, size_t origin, CellTable 
     }
     return !fault_;
   }
+  mayHaveAddedBlank |= text[record.start] == ' ' || isLineEnd(text[record.start]);
   const std::vector<RecordParser::Cell> &cells = parser_.cells();
   const size_t present = std::min(cells.size(), columns_->width());
   for (size_t column = 0; column < present; ++column) {

@@ -25,6 +25,9 @@ public:
   /// As split, for the few records before `to`. Its `next` is `to` only if a record starts there.
   Result splitBefore(size_t from, size_t to, const Columns &columns, CellTable &table);
 
+  /// Set when a row starts with white space. The vector scan takes no blank line for a row of several cells.
+  bool mayHaveAddedBlank = false;
+
 private:
   using Record = RecordParser::Record;
 

@@ -42,6 +42,8 @@ public:
 
   const std::string &name() const { return input_.name(); }
   const Columns &columns() const { return columns_; }
+  /// In the first block.
+  size_t firstRowOffset() const { return headers_.next; }
 
   /// Makes `work` the next block, if there is one. Calls come one at a time.
   bool claim(BlockWork &work);

@@ -5,7 +5,7 @@
 // Output 0: a cell for each field; then the file's name, its description, the row's number in the file and its line;
 // then the fields that came with the name, if they are carried. Output 1, if any: each file that cannot be opened.
 #include "runtime/base/files.h"
-#include "runtime/delimited/text_file.h"
+#include "runtime/delimited/layout_check.h"
 #include "runtime/engine/operator.h"
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
@@ -22,7 +22,7 @@ class TextInput final : public Operator {
 public:
   explicit TextInput(const OperatorSetup &setup)
       : settings_(setup.settings), site_(setup.site), output_(*setup.outputs[0]),
-        reportsBadFiles_(setup.outputs.size() > 1), format_(settings_, site_.variables()),
+        reportsBadFiles_(setup.outputs.size() > 1), format_(settings_, site_.variables()), layoutCheck_(format_, site_),
         limit_(settings_["limit"].integer()), slots_(site_) {
     if (!setup.inputs.empty())
       return;
@@ -92,6 +92,7 @@ public:
     task.endTurn();
 
     countFrames(work);
+    layoutCheck_.checkRows(*slot.file, work);
     emitRows(task.output(), slot);
     if (const std::optional<TextFault> &fault = work.result.fault)
       throw Error(placeOf(slot, fault->offset), ": ", fault->message);
@@ -144,10 +145,13 @@ private:
   std::shared_ptr<TextFile> open(Source &source, Slot &slot, bool whole) const {
     try {
       slot.file = std::make_shared<TextFile>(format_, source.name, slot.work, whole);
+      slot.work.linesBefore = 0;
+      layoutCheck_.checkTop(*slot.file, slot.work);
     } catch (const Error &error) {
       if (!settings_["skips_bad_files"].flag())
         throw;
       slot.openFault = error.what();
+      slot.file = nullptr;
       return nullptr;
     }
     offerResultFile(settings_, site_, source.name);
@@ -232,6 +236,7 @@ private:
   const Layout &output_;
   const bool reportsBadFiles_;
   const TextFormat format_;
+  const LayoutCheck layoutCheck_;
   const int64_t limit_;
   PerThread<std::optional<Slot>> slots_;
 

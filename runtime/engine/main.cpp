@@ -1,4 +1,5 @@
 // The command line of a compiled transformation or job.
+#include "runtime/base/properties.h"
 #include "runtime/base/version.h"
 #include "runtime/engine/log.h"
 #include "runtime/engine/run.h"
@@ -127,6 +128,9 @@ extern "C" int ktrc_main(int count, char **words, const Program &program) {
     codeOnError = CannotPrepare;
     log.emplace(options);
     options.inputs.loadDefaults();
+    for (const auto &[name, value] : options.inputs.properties)
+      if (const std::optional<std::string> warning = warningOfMisreadUtf8(name, value))
+        log->write(Log::Diagnostic, LogLevel::Minimal, "ktrc", cat("warning: ", *warning));
     applyBoundValues(plan.description, options.inputs);
 
     // A closed pipe or a file size limit is then an error like any other, after which outputs are put right.

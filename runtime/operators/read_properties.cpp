@@ -8,6 +8,7 @@
 #include "runtime/output/java_order.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 
 namespace ktrc::rt {
@@ -61,7 +62,8 @@ Section parseJavaProperties(Text bytes, bool isUtf8) {
 
 class ReadProperties final : public Operator {
 public:
-  explicit ReadProperties(const OperatorSetup &setup) : settings_(setup.settings), variables_(setup.site.variables()) {}
+  explicit ReadProperties(const OperatorSetup &setup)
+      : settings_(setup.settings), site_(setup.site), variables_(setup.site.variables()) {}
 
   void consume(const Task &task, size_t, const Batch &rows) override {
     for (size_t row = 0; row < rows.size(); ++row) {
@@ -84,7 +86,12 @@ private:
   std::vector<Section> read(Text path) const {
     const std::string bytes = InputFile(path).readAll();
     try {
-      return parse(bytes);
+      std::vector<Section> sections = parse(bytes);
+      if (!settings_["ini"].flag())
+        for (const auto &[key, value] : sections[0].values)
+          if (const auto warning = warningOfMisreadUtf8(key, *value); warning && !warned_.test_and_set())
+            site_.warn(cat(path, ": ", *warning));
+      return sections;
     } catch (const Error &error) {
       throw Error(path, ": ", error.what());
     }
@@ -112,7 +119,9 @@ private:
   }
 
   const Settings &settings_;
+  const Site &site_;
   const Variables &variables_;
+  mutable std::atomic_flag warned_;
 };
 
 } // namespace

@@ -1,10 +1,11 @@
 // `read_sheets`: the rows of workbooks, one block for each file. For each field it has four results, one for each
 // Cell::Kind, of which at most one is not null. Those of `Extra` follow.
 // Settings: `files`, unless an input gives the names; `engine`; `encoding`; `sheets`, a list of {name, row, column} in
-// which a lone nameless one stands for all; `fields`, a list of {name, type}; `limit`; and the flags `skips_empty`,
-// `stops_on_empty`, `strict` and `ignores_errors`.
+// which a lone nameless one stands for all; `fields`, a list of {name, type}; `limit`; and the flags `header`,
+// `skips_empty`, `stops_on_empty`, `strict` and `ignores_errors`.
 #include "runtime/engine/operator.h"
 #include "runtime/io/file_list.h"
+#include "runtime/io/header_check.h"
 #include "runtime/io/input_file.h"
 #include "runtime/job/result_files.h"
 #include "runtime/spreadsheet/biff.h"
@@ -36,6 +37,24 @@ bool suitsStrictly(const Cell &cell, Text type) {
   }
 }
 
+std::vector<std::string> namesOf(const std::vector<Settings> &fields) {
+  std::vector<std::string> names;
+  for (const Settings &field : fields)
+    names.push_back(field["name"].text());
+  return names;
+}
+
+/// A text for each column from the first.
+std::vector<std::string> textsOf(std::span<const Cell> cells, int64_t firstColumn) {
+  std::vector<std::string> texts;
+  for (const Cell &cell : cells)
+    if (cell.kind == Cell::String && cell.column >= firstColumn && cell.column < mostColumns) {
+      texts.resize(cell.column - firstColumn);
+      texts.emplace_back(cell.value.text());
+    }
+  return texts;
+}
+
 class ReadSheets final : public Operator {
 public:
   explicit ReadSheets(const OperatorSetup &setup)
@@ -43,6 +62,7 @@ public:
         zone_(TimeZone::ofRun(site_.variables())), limit_(settings_["limit"].integer(INT64_MAX)),
         skipsEmpty_(settings_["skips_empty"].flag()), stopsOnEmpty_(settings_["stops_on_empty"].flag()),
         isStrict_(settings_["strict"].flag()), ignoresErrors_(settings_["ignores_errors"].flag()),
+        checksHeader_(settings_["header"].flag() && checksLayout(site_)), header_(site_, namesOf(fields_)),
         isListed_(!setup.inputs.empty()), places_(site_) {}
 
   void consume(const Task &task, size_t, const Batch &names) override {
@@ -147,14 +167,33 @@ private:
         send(task, next, cells, firstColumn);
       return !ends && !isAtLimit();
     };
+    const int64_t headerRow = next - 1;
+    bool seeksHeader = checksHeader_;
     if (!isAtLimit())
       book.read(sheet, [&](int64_t row, std::span<const Cell> cells) {
+        if (seeksHeader && row >= headerRow)
+          seeksHeader = row < headerRow + HeaderCheck::mostLines &&
+                        !checkIfHeader(task, textsOf(cells, firstColumn), row, headerRow);
         while (next < row)
           if (!take({}))
             return false;
         return row < next || take(cells);
       });
     task.flush();
+  }
+
+  bool checkIfHeader(const Task &task, HeaderCheck::Cells texts, int64_t row, int64_t expectedRow) {
+    if (!header_.isHeader(texts))
+      return false;
+    if (row != expectedRow) {
+      // The titles would fail to convert, and hide this message.
+      task.output().count = 0;
+      throw Error("row ", row + 1, " is the header, but would be read as data; set the sheet's start row to ", row,
+                  layoutCheckHint);
+    }
+    const Place &place = places_[task];
+    header_.checkOrder(cat(files_.paths()[place.file], ", sheet ", quote(place.sheet)), texts);
+    return true;
   }
 
   void send(const Task &task, int64_t line, std::span<const Cell> cells, int64_t firstColumn) {
@@ -199,7 +238,8 @@ private:
   const std::vector<Settings> &fields_;
   const TimeZone zone_;
   const int64_t limit_;
-  const bool skipsEmpty_, stopsOnEmpty_, isStrict_, ignoresErrors_;
+  const bool skipsEmpty_, stopsOnEmpty_, isStrict_, ignoresErrors_, checksHeader_;
+  const HeaderCheck header_;
   bool isListed_;
   FileList files_;
   size_t nextFile_ = 0;

@@ -81,6 +81,7 @@ private:
                  {"sheets", sheets()},
                  {"fields", fields},
                  {"limit", limit_ > 0 && !skipsBadRows_ ? Settings(limit_) : Settings()},
+                 {"header", step_["header"].flag()},
                  {"skips_empty", step_["noempty"].flag(true)},
                  {"stops_on_empty", step_["stoponempty"].flag() || step_["noempty"].text().empty()},
                  {"strict", step_["strict_types"].flag()},
