@@ -17,6 +17,16 @@ void logCompilerErrors(const rt::RunOptions &options, std::string_view messages)
   log.write(rt::Log::Diagnostic, rt::LogLevel::Error, "ktrc", messages);
 }
 
+bool takePasses(rt::Arguments &arguments, std::vector<std::string> &passes) {
+  const std::optional<std::string> list = arguments.takeOption("--passes");
+  if (list) {
+    const std::vector<std::string_view> names = rt::split(*list, ',');
+    passes.assign(names.begin(), names.end());
+    std::erase_if(passes, [](const std::string &name) { return name.empty() || name == "none"; });
+  }
+  return list.has_value();
+}
+
 Compiled finish(frontend::Compilation &compilation, const std::vector<std::string> &passes) {
   std::string messages;
   for (const ir::Diagnostic &diagnostic : compilation.diagnostics)

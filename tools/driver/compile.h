@@ -26,6 +26,9 @@ struct Compiled {
   bool isReusable = true;
 };
 
+/// Takes `--passes LIST`, if it comes next.
+bool takePasses(rt::Arguments &arguments, std::vector<std::string> &passes);
+
 /// Prints the diagnostics, and unless there is an error runs the passes.
 Compiled finish(frontend::Compilation &compilation, const std::vector<std::string> &passes);
 /// Lowers a file, which may be IR text, and finishes it.

@@ -6,6 +6,7 @@
 #include "tools/driver/compile.h"
 #include "tools/driver/installation.h"
 
+#include <algorithm>
 #include <unistd.h>
 
 namespace ktrc::driver {
@@ -14,10 +15,11 @@ static int build(rt::Arguments &arguments) {
   const std::map<std::string, codegen::Listing> listings = {
       {"plan", codegen::Listing::Plan}, {"llvm", codegen::Listing::Llvm}, {"asm", codegen::Listing::Assembly}};
   std::optional<std::string> output, form;
+  std::vector<std::string> passes = ir::defaultPasses();
   bool refusesChanges = false;
   const CommandLine command(arguments, [&] {
     return takeOption(arguments, "-o", output) || takeOption(arguments, "--emit", form) ||
-           takeFlag(arguments, "--refuse-changes", refusesChanges);
+           takePasses(arguments, passes) || takeFlag(arguments, "--refuse-changes", refusesChanges);
   });
   if (form && form != "ir" && !listings.contains(*form))
     throw UsageError("--emit takes ir, plan, llvm or asm, not ", rt::quote(*form));
@@ -26,7 +28,10 @@ static int build(rt::Arguments &arguments) {
   if (const std::string name = rt::baseName(command.file); !form && !output)
     output = name.substr(0, name.rfind('.'));
 
-  const Compiled compiled = compile(command, ir::defaultPasses(), form != "ir");
+  // Code generation knows no mappings.
+  if (!std::ranges::contains(passes, "inline-mappings"))
+    passes.insert(passes.begin(), "inline-mappings");
+  const Compiled compiled = compile(command, passes, form != "ir");
   if (refusesChanges && !compiled.changingSteps.empty())
     throw rt::Error("step ", rt::quote(compiled.changingSteps.front()),
                     " changes a database, a service or other files; ktrc bench repeats that only with --allow-changes");
@@ -43,9 +48,10 @@ static int build(rt::Arguments &arguments) {
   return rt::Success;
 }
 
-[[maybe_unused]] static const bool registered = registerCommand(
-    {"build", build, "FILE [-o OUTPUT] [--emit ir|plan|llvm|asm]", "make an executable, or print a stage of its making",
-     "ktrc build orders.ktr -o orders && ./orders -param:DAY=2024-05-01\n"
-     "ktrc build orders.ktr --emit llvm"});
+[[maybe_unused]] static const bool registered =
+    registerCommand({"build", build, "FILE [-o OUTPUT] [--emit ir|plan|llvm|asm] [--passes LIST]",
+                     "make an executable, or print a stage of its making",
+                     "ktrc build orders.ktr -o orders && ./orders -param:DAY=2024-05-01\n"
+                     "ktrc build orders.ktr --emit llvm"});
 
 } // namespace ktrc::driver

@@ -10,15 +10,7 @@ namespace ktrc::driver {
 
 static int printIr(rt::Arguments &arguments) {
   std::vector<std::string> passes = ir::defaultPasses();
-  const CommandLine command(arguments, [&] {
-    const std::optional<std::string> list = arguments.takeOption("--passes");
-    if (list) {
-      const std::vector<std::string_view> names = rt::split(*list, ',');
-      passes.assign(names.begin(), names.end());
-      std::erase_if(passes, [](const std::string &name) { return name.empty() || name == "none"; });
-    }
-    return list.has_value();
-  });
+  const CommandLine command(arguments, [&] { return takePasses(arguments, passes); });
   rt::writeAll(STDOUT_FILENO, ir::print(compile(command, passes).module), "standard output");
   return rt::Success;
 }
