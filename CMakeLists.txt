@@ -3,7 +3,8 @@ file(STRINGS runtime/base/version.h version REGEX " version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(ktrc VERSION ${version} LANGUAGES C CXX)
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+set(KTRC_SANITIZER "" CACHE STRING "address or thread, for a build by Clang, which alone has libFuzzer")
+if(NOT KTRC_SANITIZER AND (NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
   message(FATAL_ERROR "ktrc needs GCC 16, not ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 endif()
 

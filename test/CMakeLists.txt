@@ -5,3 +5,7 @@ target_include_directories(ktrc-unit-tests SYSTEM PRIVATE /usr/include/libxml2)
 target_compile_options(ktrc-unit-tests PRIVATE -O0)
 target_link_libraries(ktrc-unit-tests PRIVATE ktrc_ir GTest::gtest_main)
 target_precompile_headers(ktrc-unit-tests PRIVATE ${KTRC_STANDARD_HEADERS} <gtest/gtest.h>)
+
+if(KTRC_SANITIZER)
+  include(sanitizers.cmake)
+endif()
