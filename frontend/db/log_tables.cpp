@@ -1,10 +1,10 @@
 #include "frontend/db/log_tables.h"
 
 #include "frontend/db/connection_settings.h"
-#include "frontend/rows.h"
-#include "runtime/base/files.h"
+#include "frontend/scopes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
@@ -158,6 +158,12 @@ public:
             {"lines", given.xml["size_limit_lines"].text()}};
   }
 
+  /// Those of the runs, of their steps or entries, and of the channels.
+  std::array<Settings, 3> tables() const {
+    return {table(ofRuns()), table(configuration(scope_.file.isJob() ? entryTable : stepTable)),
+            table(configuration(channelTable))};
+  }
+
   Settings subjects(const std::string &path) const {
     Settings steps;
     for (const Field &field : ofRuns().fields())
@@ -205,6 +211,13 @@ private:
 
 } // namespace
 
+bool hasLogTables(Compilation &compilation, const Transformation &file) {
+  const Settings scope = topScope(file);
+  const rt::Variables variables(compilation.inputs, nullptr, scope);
+  return std::ranges::any_of(TableReader(compilation, file, variables).tables(),
+                             [](const Settings &table) { return !table.isMissing(); });
+}
+
 void describeLogTables(Compilation &compilation, const Transformation &file, const rt::Variables &variables,
                        const std::vector<std::string> &callers) {
   Settings &link = compilation.module.link;
@@ -222,8 +235,7 @@ void describeLogTables(Compilation &compilation, const Transformation &file, con
   if (file.info()["capture_step_performance"].flag())
     reader.table(reader.configuration(performanceTable));
 
-  const Settings runs = reader.table(reader.ofRuns()), channels = reader.table(reader.configuration(channelTable)),
-                 parts = reader.table(reader.configuration(file.isJob() ? entryTable : stepTable));
+  const auto [runs, parts, channels] = reader.tables();
   if (runs.isMissing() && parts.isMissing() && channels.isMissing())
     return;
   // A preview must not pass for a run, which would move the date range on. Only Get system info needs to know that.

@@ -15,5 +15,6 @@ namespace ktrc::frontend {
 /// The link also gets the file's own `subjects`, which decide its result's counts even without a table.
 void describeLogTables(Compilation &compilation, const Transformation &file, const rt::Variables &variables,
                        const std::vector<std::string> &callers = {});
+bool hasLogTables(Compilation &compilation, const Transformation &file);
 
 } // namespace ktrc::frontend

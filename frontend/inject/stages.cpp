@@ -1,5 +1,7 @@
 #include "frontend/inject/stages.h"
 
+#include "frontend/db/log_tables.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -29,7 +31,7 @@ std::optional<std::set<size_t>> metadataSteps(const Transformation &transformati
   for (size_t index = 0; index < transformation.steps.size(); ++index) {
     const StepNode &other = transformation.steps[index];
     std::vector<size_t> needed = index == injecting ? std::vector<size_t>() : other.sources;
-    if (other.type == "BlockUntilStepsFinish")
+    if (other.type == "BlockUntilStepsFinish" || other.type == "StepsMetrics")
       for (Xml awaited : other.xml["steps"].all("step"))
         needed.push_back(transformation.find(awaited["name"].text()).value_or(index));
     if (std::ranges::any_of(needed, [&](size_t step) { return steps.contains(step) != steps.contains(index); }))
@@ -67,7 +69,8 @@ void keepFirstStage(Compilation &compilation, Transformation &transformation) {
         node.xml["copies"].textOr("1") != "1")
       continue;
     const std::optional<std::set<size_t>> first = metadataSteps(transformation, index);
-    if (!first ||
+    // Each stage would be logged as a run.
+    if (!first || hasLogTables(compilation, transformation) ||
         std::ranges::all_of(*first, [&](size_t step) { return transformation.steps[step].type == "DataGrid"; }))
       continue;
     std::vector<std::string> taps = compilation.taps;

@@ -183,6 +183,34 @@ def check_mapping():
     expect("SELECT TRANSNAME, LINES_READ FROM step_log WHERE STEPNAME IN ('Read', 'Keep')", ["inner", 3])
 
 
+def check_injection():
+    """Its metadata comes only from the run, but it is still one run."""
+    Path("where.csv").write_text("file\nrows.csv\n")
+    write("template", (ktr.csv_input("none.csv", K), END), {})
+    inject = {"name": "Inject", "type": "MetaInject", "filename": "template.ktr", "source_step": "End",
+              "mappings": {"mapping": {"target_step_name": "Read", "target_attribute_key": "FILENAME",
+                                       "source_step": "Read", "source_field": "file"}},
+              "source_output_fields": {"source_output_field": {"source_output_field_name": "k",
+                                                               "source_output_field_type": "Integer"}}}
+    write("main", (ktr.csv_input("where.csv", [("file", "String", "")]), inject, COPY[2]),
+          {"trans-log-table": table("trans_log", field("LINES_READ", subject="Write"))})
+    run("main.ktr")
+    expect("SELECT STATUS, LINES_READ FROM trans_log", ["end", 3])
+
+
+def check_aborted_job():
+    """A job's date range starts where its last success ended."""
+    server.sql(f"INSERT INTO job_log (ID_JOB, JOBNAME, STATUS, ERRORS, ENDDATE) VALUES (1, 'main', 'end', 0,"
+               f" {instant('2021-03-04')})")
+    since = INFO | {"fields": {"field": {"name": "since", "type": "job start date range"}}}
+    write("child", (since, ktr.text_output("out", [("since", "Date", "yyyy-MM-dd")])), {})
+    Path("main.kjb").write_text(ktr.job("main", ktr.run_entry("child"), {"name": "Abort", "type": "ABORT"},
+                                        connection=server.connection(), **{"job-log-table": table("job_log")}))
+    run("main.kjb", code=1)
+    assert Path("out.csv").read_text() == "since\n2021-03-04\n"
+    expect("SELECT STATUS, ERRORS FROM job_log WHERE ID_JOB = 2", ["stop", 1])
+
+
 def check_runs_at_once():
     write("main", (INFO, END), {"trans-log-table": table("trans_log")})
     call("ktrc", "build", "main.ktr")
@@ -225,7 +253,8 @@ def check_mistakes():
 
 
 CHECKS = [check_transformation, check_date_range, check_own_columns_and_time_out, check_job, check_runs_at_once]
-CHECKS += {"sqlite": [check_flat_form, check_mapping, check_interval, check_mistakes],
+CHECKS += {"sqlite": [check_flat_form, check_mapping, check_injection, check_aborted_job, check_interval,
+                      check_mistakes],
            "postgresql": [check_sequence]}.get(PRODUCT, [])
 with {"sqlite": Sqlite, "postgresql": Postgres, "mariadb": MariaDb}[PRODUCT]() as server:
     server.sql(SCRIPT)
