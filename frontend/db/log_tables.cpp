@@ -2,6 +2,8 @@
 
 #include "frontend/db/connection_settings.h"
 #include "frontend/scopes.h"
+#include "frontend/values/dates.h"
+#include "runtime/job/job.h"
 
 #include <algorithm>
 #include <array>
@@ -210,6 +212,11 @@ private:
 };
 
 } // namespace
+
+ExprPtr dateRangeBound(Step &step, bool isEnd) {
+  return ir::coalesce(step.once("batch_date", ir::call("batch_date", {ir::boolean(isEnd), ir::options({})})),
+                      isEnd ? startOfRun(step) : ir::constant(Type::Date, rt::DateRange().start));
+}
 
 bool hasLogTables(Compilation &compilation, const Transformation &file) {
   const Settings scope = topScope(file);

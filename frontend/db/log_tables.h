@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/compilation.h"
+#include "frontend/step.h"
 
 namespace ktrc::frontend {
 
@@ -16,5 +17,8 @@ namespace ktrc::frontend {
 void describeLogTables(Compilation &compilation, const Transformation &file, const rt::Variables &variables,
                        const std::vector<std::string> &callers = {});
 bool hasLogTables(Compilation &compilation, const Transformation &file);
+
+/// The Date at which the transformation's date range starts or ends, with or without a logging table.
+ExprPtr dateRangeBound(Step &step, bool isEnd);
 
 } // namespace ktrc::frontend

@@ -1,10 +1,10 @@
+#include "frontend/db/log_tables.h"
 #include "frontend/lowering.h"
 #include "frontend/values/dates.h"
 #include "frontend/values/locale.h"
 #include "frontend/values/numbers.h"
 #include "runtime/base/files.h"
 #include "runtime/functions/caller.h"
-#include "runtime/job/job.h"
 
 #include <algorithm>
 
@@ -60,8 +60,7 @@ static ExprPtr fromCaller(Step &step, std::string_view name) {
   if (name == "batch id" || name == "job batch id")
     return ask(name == "batch id" ? "batch_id" : "job_batch_id", {});
   if (const bool isEnd = name == "end date range"; isEnd || name == "start date range")
-    return ir::coalesce(ask("batch_date", {ir::boolean(isEnd)}),
-                        isEnd ? startOfRun(step) : ir::constant(Type::Date, rt::DateRange().start));
+    return dateRangeBound(step, isEnd);
   if (const int64_t number = rt::toInteger(after("command line argument ")).value_or(0); number > 0)
     return ask("caller_argument", {integer(number - 1)});
   const std::string_view fact = after("previous result ");
@@ -129,8 +128,8 @@ static ExprPtr fromTransformation(Step &step, std::string_view name) {
 
 static ExprPtr systemValue(Step &step, Xml type) {
   const std::string name = rt::asciiLower(type.text());
-  for (const ExprPtr &value : {periodBound(step, name), fromCaller(step, name), fromMachine(step, name),
-                               fromTransformation(step, name)})
+  for (const ExprPtr &value :
+       {periodBound(step, name), fromCaller(step, name), fromMachine(step, name), fromTransformation(step, name)})
     if (value)
       return value;
   step.notSupported(type, rt::cat("system information of the type ", rt::quote(type.text())));

@@ -1,4 +1,5 @@
 // Dimension lookup/update and Combination lookup/update.
+#include "frontend/db/log_tables.h"
 #include "frontend/steps/database/row_sql.h"
 #include "frontend/values/convert.h"
 #include "frontend/values/dates.h"
@@ -250,7 +251,8 @@ private:
       first = date_;
       previousEnd = now_;
     } else if (startsAt("trans_start", "Start date of transformation")) {
-      step.notSupported(step["start_date_alternative"], "the transformation's start date as the start of a version");
+      first = next = dateRangeBound(step, false);
+      previousEnd = argument(startOfRun(step));
     } else if (startsAtNull()) {
       first = next = ir::null(Type::Date);
     } else if (startsAtField()) {

@@ -211,6 +211,23 @@ def check_aborted_job():
     expect("SELECT STATUS, ERRORS FROM job_log WHERE ID_JOB = 2", ["stop", 1])
 
 
+def check_dimension_from_start_of_range():
+    server.sql(f"CREATE TABLE dim (tk INTEGER, version INTEGER, since {TIME}, till {TIME}, k INTEGER, v INTEGER)")
+    fields = {"key": {"name": "k", "lookup": "k"}, "date": {"from": "since", "to": "till"},
+              "field": {"name": "v", "lookup": "v", "update": "Insert"},
+              "return": {"name": "tk", "creation_method": "tablemax", "version": "version"}}
+    keep = {"name": "Keep", "type": "DimensionLookup", "connection": "db", "table": "dim", "update": "Y", "commit": 1,
+            "fields": fields, "use_start_date_alternative": "Y", "start_date_alternative": "trans_start"}
+    write("main", (ktr.csv_input("rows.csv", K + [("v", "Integer", "0")]), keep),
+          {"trans-log-table": table("trans_log"), "step-log-table": table("step_log")})
+    for value in (5, 6):
+        Path("rows.csv").write_text(f"k,v\n1,{value}\n")
+        run("main.ktr")
+    expect("SELECT v, ID_BATCH FROM dim JOIN trans_log ON since = STARTDATE ORDER BY 1", [5, 1], [6, 2])
+    expect("SELECT v FROM dim JOIN trans_log ON ID_BATCH = 2 AND till BETWEEN ENDDATE AND LOGDATE", [5])
+    expect("SELECT LINES_INPUT, LINES_OUTPUT FROM step_log WHERE STEPNAME = 'Keep'", [1, 1], [1, 1])
+
+
 def check_runs_at_once():
     write("main", (INFO, END), {"trans-log-table": table("trans_log")})
     call("ktrc", "build", "main.ktr")
@@ -254,7 +271,7 @@ def check_mistakes():
 
 CHECKS = [check_transformation, check_date_range, check_own_columns_and_time_out, check_job, check_runs_at_once]
 CHECKS += {"sqlite": [check_flat_form, check_mapping, check_injection, check_aborted_job, check_interval,
-                      check_mistakes],
+                      check_dimension_from_start_of_range, check_mistakes],
            "postgresql": [check_sequence]}.get(PRODUCT, [])
 with {"sqlite": Sqlite, "postgresql": Postgres, "mariadb": MariaDb}[PRODUCT]() as server:
     server.sql(SCRIPT)
