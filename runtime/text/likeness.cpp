@@ -93,12 +93,14 @@ namespace {
 class Pairing {
 public:
   void make(Units text, Units other, size_t before, size_t after) {
+    // No unit further on is near enough to the shorter of them.
+    text = text.substr(0, other.size() + before);
+    other = other.substr(0, text.size() + after);
     char16_t bits = 0;
     for (const char16_t unit : other)
       bits |= unit;
-    common_.resize(std::max(common_.size(), text.size() + 1));
-    taken_.assign(other.size() / 64 + 1, 0);
-    count_ = 0;
+    if (common_.size() <= text.size())
+      common_.resize(text.size() + 1);
     if (std::max(text.size(), other.size()) < 64 && bits < positions_.size())
       byBitVectors(text, other, before, after);
     else
@@ -131,11 +133,14 @@ private:
     }
     for (const char16_t unit : other)
       positions_[unit] = 0;
+    taken_.resize(1);
     taken_[0] = taken;
     count_ = count;
   }
 
   void bySearch(Units text, Units other, size_t before, size_t after) {
+    taken_.assign(other.size() / 64 + 1, 0);
+    count_ = 0;
     for (size_t i = 0; i < text.size(); ++i)
       for (size_t j = i - std::min(i, before); j < std::min(i + after + 1, other.size()); ++j)
         if (const uint64_t bit = uint64_t{1} << j % 64; text[i] == other[j] && !(taken_[j / 64] & bit)) {
