@@ -75,7 +75,8 @@ def job(name: str, *entries: Tags, **tags: Any) -> str:
     start = {"name": "Start", "type": "SPECIAL", "start": "Y"}
     hops = [{"from": a["name"], "to": b["name"], "enabled": "Y", "evaluation": "Y",
              "unconditional": "Y" if a is start else "N"} for a, b in zip((start, *entries), entries)]
-    root = fill(ET.Element("job"), {"name": name, "entries": {"entry": [start, *entries]}, "hops": {"hop": hops}} | tags)
+    root = fill(ET.Element("job"),
+                {"name": name, "entries": {"entry": [start, *entries]}, "hops": {"hop": hops}} | tags)
     ET.indent(root)
     return ET.tostring(root, encoding="unicode")
 

@@ -58,6 +58,8 @@ def write_all(folder: Path) -> None:
     write_dbase(folder / "orders.dbf", rows)
     texts = {
         "orders.txt": (f"{r[0]:>8}{r[3]}{r[6]:12}{r[8]:>8}\n" for r in rows),
+        "orders.xml": ["<Rows>", *(f"<Row><id>{r[0]}</id><sku>{r[6]}</sku><price>{r[8]}</price><note>{r[10]}</note>"
+                                   "</Row>\n" for r in rows[:SOME]), "</Rows>"],
         "orders.yaml": (f"- id: {r[0]}\n  sku: {r[6]}\n  note: {r[10]}\n" for r in rows[:SOME]),
         "messages.txt": (f"UNB+UNOA:1+{r[2]}+{r[5]}+200101:1200+{r[0]}'UNH+1+ORDERS:D:96A:UN'LIN+1++{r[6]}:EN'"
                          f"QTY+21:{r[7]}'UNT+4+1'UNZ+1+{r[0]}'\n" for r in rows[:SOME]),

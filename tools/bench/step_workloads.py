@@ -155,7 +155,7 @@ WORKLOADS: dict[str, Workload] = {
     "getXMLData": Workload(CARRY, [ktr.xml_input("/Rows/Row", [(name, kind, name) for name, kind, _ in CARRIED],
                                                  file={"name": "${OUT}/orders.xml"})], after="XMLOutput"),
     "XMLInput": source(
-        "XMLInput", CARRY, after="XMLOutput", file={"name": "${OUT}/orders.xml"},
+        "XMLInput", CARRY, SOME, file=ktr.file_list("orders.xml"),
         positions={"position": ["Rows", "Row"]}, fields=each(
             "name type positions", *((name, kind, {"position": f"E={name}/1"}) for name, kind, _ in CARRIED))),
     "XMLInputStream": source(
@@ -165,7 +165,7 @@ WORKLOADS: dict[str, Workload] = {
                         fields=each("name path type", "id id Integer", "sku sku String", "note note String")),
     "XBaseInput": source("XBaseInput", CARRY, file_dbf="${DATA}/orders.dbf", charset_name="ISO-8859-1"),
     "PropertyInput": source(
-        "PropertyInput", "key value", after="PropertyOutput", file_type="property",
+        "PropertyInput", "key value", SOME, "PropertyOutput", file_type="property",
         file={"name": "${OUT}/orders.properties"}, fields=each("name column type", "key key String",
                                                                "value value String")),
     "GetFilesRowsCount": source("GetFilesRowsCount", "rows", rowseparator_format="LINEFEED",
@@ -190,7 +190,8 @@ WORKLOADS: dict[str, Workload] = {
         file=output("json"), fields=each("name element", *((name, name) for name, _, _ in CARRIED))),
     "XMLOutput": on_orders("XMLOutput", "id", encoding="UTF-8", xml_main_element="Rows", xml_repeat_element="Row",
                            file=output("xml"), fields=ktr.fields(CARRIED)),
-    "PropertyOutput": on_orders("PropertyOutput", "id", keyfield="card", valuefield="note", file=output("properties")),
+    "PropertyOutput": on_orders("PropertyOutput", "id", rows=SOME, keyfield="card", valuefield="note",
+                                file=output("properties")),
     "SQLFileOutput": on_orders("SQLFileOutput", "id", step("SelectValues", "Pick", fields=ktr.fields(CARRIED)),
                                connection="db", table="orders", file=output("sql")),
     "WriteToLog": on_orders("WriteToLog", "id", loglevel="log_level_basic", displayHeader="Y",
