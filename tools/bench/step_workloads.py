@@ -16,7 +16,8 @@ LEFT_OUT = {
     "they wait for a server or a process": "ExecProcess HTTP HTTPPOST Mail Rest WebServiceAvailable",
     "they are timed as parts of other workloads": "MappingInput MappingOutput RowsFromResult",
     "they are other names of timed steps": "Flatterner TextFileOutputLegacy",
-    "they have only a few rows": "DataGrid FilesFromResult GetSubFolders Injector MetaInject SetVariable",
+    "they have only a few rows":
+        "DataGrid FilesFromResult GetSubFolders Injector MetaInject SetVariable StepsMetrics",
     "it only waits": "Delay",
     "it is not supported": "UserDefinedJavaClass",
 }
