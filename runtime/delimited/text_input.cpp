@@ -7,12 +7,14 @@
 #include "runtime/base/files.h"
 #include "runtime/delimited/layout_check.h"
 #include "runtime/engine/operator.h"
+#include "runtime/engine/thread_pool.h"
 #include "runtime/io/archive_url.h"
 #include "runtime/io/file_list.h"
 #include "runtime/io/unpack.h"
 #include "runtime/job/result_files.h"
 
 #include <deque>
+#include <ranges>
 #include <sys/stat.h>
 
 namespace ktrc::rt {
@@ -39,6 +41,7 @@ public:
       site_.warn(problem);
     for (const std::string &path : files.paths())
       sources_.push_back({path});
+    findSmallFiles();
   }
 
   void consume(const Task &task, size_t, const Batch &names) override {
@@ -53,6 +56,8 @@ public:
     }
   }
 
+  void endInput(size_t) override { findSmallFiles(); }
+
   bool claim(const Task &task) override {
     std::optional<Slot> &slot = slots_[task];
     if (!slot)
@@ -64,15 +69,60 @@ public:
       if (claimed_ == sources_.size())
         return false;
       // A file of one block is left to the thread, so that many small ones are opened side by side.
-      if (Source &source = sources_[claimed_++]; !isSmall(source.name))
+      if (Source &source = sources_[claimed_++]; !source.smallSize)
         current_ = open(source, *slot, false);
     }
-    slot->source = &sources_[claimed_ - 1];
+    slot->firstSource = claimed_ - 1;
+    // Threads that took turns after every small file would mostly wait for each other.
+    if (size_t bytes = sources_[claimed_ - 1].smallSize; bytes > 0 && limit_ <= 0 && task.canGather())
+      while (claimed_ < sources_.size() && sources_[claimed_].smallSize > 0 &&
+             (bytes += sources_[claimed_].smallSize) <= format_.blockSize)
+        ++claimed_;
+    slot->endSource = claimed_;
     return true;
   }
 
   void produce(const Task &task) override {
     Slot &slot = *slots_[task];
+    for (size_t source = slot.firstSource; source < slot.endSource; ++source) {
+      if (source > slot.firstSource) {
+        task.gather();
+        slot.file = nullptr;
+        slot.openFault.reset();
+      }
+      slot.source = &sources_[source];
+      read(task, slot);
+    }
+  }
+
+  std::string locate(const Task &task, size_t row) override {
+    const std::optional<Slot> &slot = slots_[task];
+    return slot && slot->file && row < slot->work.table.size() ? placeOf(*slot, slot->work.table.origin(row)) : "";
+  }
+
+private:
+  enum Result : size_t { Name, Description, RowInFile, Line, Carried };
+
+  struct Source {
+    std::string name;
+    Value carried;
+    std::string description;
+    /// Zero unless the file fits in one block.
+    size_t smallSize = 0;
+  };
+
+  struct Slot {
+    explicit Slot(const TextFormat &format) : work(format) {}
+
+    BlockWork work;
+    size_t firstSource = 0, endSource = 0;
+    Source *source = nullptr;
+    std::shared_ptr<TextFile> file;
+    std::optional<std::string> openFault;
+    std::vector<Value> values;
+  };
+
+  void read(const Task &task, Slot &slot) {
     const bool whole = !slot.file;
     if (whole && !slot.openFault)
       open(*slot.source, slot, true);
@@ -98,30 +148,6 @@ public:
       throw Error(placeOf(slot, fault->offset), ": ", fault->message);
   }
 
-  std::string locate(const Task &task, size_t row) override {
-    const std::optional<Slot> &slot = slots_[task];
-    return slot && slot->file && row < slot->work.table.size() ? placeOf(*slot, slot->work.table.origin(row)) : "";
-  }
-
-private:
-  enum Result : size_t { Name, Description, RowInFile, Line, Carried };
-
-  struct Source {
-    std::string name;
-    Value carried;
-    std::string description;
-  };
-
-  struct Slot {
-    explicit Slot(const TextFormat &format) : work(format) {}
-
-    BlockWork work;
-    Source *source = nullptr;
-    std::shared_ptr<TextFile> file;
-    std::optional<std::string> openFault;
-    std::vector<Value> values;
-  };
-
   bool wants(Result result) const { return output_.wanted[format_.fields.size() + result]; }
 
   /// All the files below a folder, or else the one that is named, whether or not it exists.
@@ -136,10 +162,17 @@ private:
     return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) ? files.paths() : std::vector{path};
   }
 
-  bool isSmall(const std::string &name) const {
-    struct stat status;
-    return format_.compression == Compression::None && stat(name.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size > 0 && static_cast<size_t>(status.st_size) <= format_.blockSize;
+  void findSmallFiles() {
+    constexpr size_t share = 256;
+    if (format_.compression == Compression::None)
+      site_.context().pool.forEach((sources_.size() + share - 1) / share, [&](size_t part, int) {
+        for (Source &source : sources_ | std::views::drop(part * share) | std::views::take(share)) {
+          struct stat status;
+          if (stat(source.name.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+              static_cast<size_t>(status.st_size) <= format_.blockSize)
+            source.smallSize = status.st_size;
+        }
+      });
   }
 
   std::shared_ptr<TextFile> open(Source &source, Slot &slot, bool whole) const {

@@ -30,6 +30,10 @@ public:
   TextBuilder &text() const;
   /// Sends the output rows on now. They go anyway when `consume` or `produce` returns.
   void flush() const;
+  /// Whether all that lies downstream can take a block in pieces without taking its turn at the first.
+  bool canGather() const;
+  /// As flush, but text for a file or the log waits for the end of the block. Only if `canGather`.
+  void gather() const;
   void flushIfFull(size_t index = 0) const {
     if (output(index).isFull())
       flush();

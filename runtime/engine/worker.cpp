@@ -90,8 +90,10 @@ void Worker::drain(size_t source) {
 }
 
 // Rows made before a failure still go on: one of them may fail too, and that failure is the earlier.
-void Worker::carryDownstream(size_t from, bool blockEnds) {
+void Worker::carryDownstream(size_t from, bool blockEnds, bool onlyKernels) {
   for (size_t node : plan_.nodes[from].downstream) {
+    if (onlyKernels && !plan_.nodes[node].kernel)
+      continue;
     nodes_[node].lastBatch = blockEnds;
     guarded(node, [&] { visit(node); });
     if (blockEnds)
@@ -162,6 +164,22 @@ void Task::flush() const {
   if (worker_.failed_ || worker_.run_.turns_.firstFailed() < worker_.block_)
     throw Worker::Stop();
   text().clear();
+}
+
+bool Task::canGather() const {
+  const Plan &plan = worker_.plan_;
+  // A batch without values holds no view of the rows from which it was made.
+  const auto standsAlone = [&](size_t edge) { return plan.edges[edge].layout.types.empty(); };
+  return std::ranges::all_of(plan.nodes[node_].downstream, [&](size_t index) {
+    const Plan::Node &node = plan.nodes[index];
+    return node.kernel ? !node.ordered && !node.numbered
+                       : node.outputs.empty() && std::ranges::all_of(node.inputs, standsAlone);
+  });
+}
+
+void Task::gather() const {
+  worker_.carryDownstream(node_, false, true);
+  worker_.failed_ ? flush() : text().clear();
 }
 
 void Task::awaitTurn() const {

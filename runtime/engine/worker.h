@@ -22,7 +22,7 @@ private:
   void publishCounts();
   bool isPastStop() const;
   bool isCancelled();
-  void carryDownstream(size_t from, bool blockEnds);
+  void carryDownstream(size_t from, bool blockEnds, bool onlyKernels = false);
   void visit(size_t node);
   void runKernel(size_t node, const Batch &input);
   void fail(RunFailure failure);

@@ -30,7 +30,11 @@ size_t byteOffset(Text text, size_t position) {
 }
 
 int compareUtf16(Text a, Text b) {
-  const auto [left, right] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+  size_t same = 0;
+  for (constexpr size_t word = 8;
+       same + word <= std::min(a.size(), b.size()) && std::memcmp(&a[same], &b[same], word) == 0;)
+    same += word;
+  const auto [left, right] = std::mismatch(a.begin() + same, a.end(), b.begin() + same, b.end());
   if (left == a.end() || right == b.end())
     return (left != a.end()) - (right != b.end());
   // The bytes EE and EF start U+E000 to U+FFFF, which come after the surrogates.
