@@ -7,9 +7,10 @@
 #include "runtime/io/input_file.h"
 #include "runtime/output/java_order.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <atomic>
-#include <map>
 
 namespace ktrc::rt {
 namespace {
@@ -23,7 +24,7 @@ struct Section {
 
   std::string name;
   std::vector<std::string> keys;
-  std::map<std::string, std::optional<std::string>> values;
+  boost::unordered_flat_map<std::string, std::optional<std::string>> values;
 };
 
 std::vector<Section> parseIni(Text text) {
@@ -88,8 +89,9 @@ private:
     try {
       std::vector<Section> sections = parse(bytes);
       if (!settings_["ini"].flag())
-        for (const auto &[key, value] : sections[0].values)
-          if (const auto warning = warningOfMisreadUtf8(key, *value); warning && !warned_.test_and_set())
+        for (const std::string &key : sections[0].keys)
+          if (const auto warning = warningOfMisreadUtf8(key, *sections[0].values.at(key));
+              warning && !warned_.test_and_set())
             site_.warn(cat(path, ": ", *warning));
       return sections;
     } catch (const Error &error) {
