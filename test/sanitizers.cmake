@@ -29,5 +29,8 @@ if(KTRC_SANITIZER STREQUAL "address")
     ${PROJECT_SOURCE_DIR}/runtime/numbers/*.cpp ${PROJECT_SOURCE_DIR}/runtime/base/settings.cpp)
   set_source_files_properties(${most_fuzzed} TARGET_DIRECTORY ktrc_runtime
     PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  # RapidJSON's stack adds to a null pointer before its first allocation.
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/runtime/json/fault.cpp TARGET_DIRECTORY ktrc_runtime
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
   add_subdirectory(fuzz)
 endif()

@@ -212,7 +212,7 @@ private:
   }
 
   bool acceptSuffix(std::string_view letters) {
-    return source_.rest.find_first_of(letters) == 0 && !source_.take(1).empty();
+    return source_.rest.substr(0, 1).find_first_of(letters) == 0 && !source_.take(1).empty();
   }
 
   Value number(bool negated) {

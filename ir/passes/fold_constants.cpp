@@ -38,12 +38,15 @@ static ExprPtr foldCall(const ExprPtr &expr) {
 
 /// Flattens nested joins, and merges constants that are side by side.
 static std::vector<ExprPtr> foldPieces(const std::vector<ExprPtr> &pieces) {
+  // A text that is joined to itself again and again would fill the compiler's memory.
+  constexpr size_t longestMerged = 1 << 20;
   std::vector<ExprPtr> result;
   for (const ExprPtr &outer : pieces)
     for (const ExprPtr &piece : outer->kind == Expr::Concat ? outer->operands : std::vector{outer}) {
       if (piece->isConstant() && piece->text.empty())
         continue;
-      if (piece->isConstant() && !result.empty() && result.back()->isConstant() && result.back()->type == piece->type)
+      if (piece->isConstant() && !result.empty() && result.back()->isConstant() && result.back()->type == piece->type &&
+          result.back()->text.size() < longestMerged)
         result.back() = constant(piece->type, rt::Text(result.back()->text + piece->text));
       else
         result.push_back(piece);

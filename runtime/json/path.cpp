@@ -22,6 +22,12 @@ public:
 private:
   [[noreturn]] void fail(std::string_view expected) const { throw Error("expected ", expected, " at ", quote(rest_)); }
 
+  /// Bounds the depth of the path, and so of all recursion over it.
+  void countTerm() {
+    if (constexpr int mostTerms = 2000; ++terms_ > mostTerms)
+      throw Error("a path with more than ", mostTerms, " terms is not supported");
+  }
+
   bool takeHere(std::string_view token) {
     const bool found = rest_.starts_with(token);
     rest_.remove_prefix(found ? token.size() : 0);
@@ -71,6 +77,7 @@ private:
   Path selectors(std::string_view nameEnds) {
     Path path;
     while (rest_.starts_with('.') || rest_.starts_with('[')) {
+      countTerm();
       const bool isDeep = takeHere("..");
       takeHere(".");
       path.push_back(takeHere("[") ? bracket() : takeHere("*") ? Selector{Selector::Wildcard} : member(nameEnds));
@@ -127,6 +134,7 @@ private:
     return take("&&") ? combine(Term::And, {left, conjunction()}) : left;
   }
   Term negation() {
+    countTerm();
     if (take("!"))
       return combine(Term::Not, {negation()});
     if (!take("("))
@@ -168,6 +176,7 @@ private:
   }
 
   Term operand() {
+    countTerm();
     if (const bool isRelative = take("@"); isRelative || take("$")) {
       Term term{.kind = isRelative ? Term::Relative : Term::Absolute, .path = selectors(".[( )<>=!&|")};
       for (const Selector &selector : term.path)
@@ -202,6 +211,7 @@ private:
   }
 
   std::string_view rest_;
+  int terms_ = 0;
 };
 
 } // namespace

@@ -223,8 +223,11 @@ size_t CubeFile::measureRows(std::string_view bytes) const {
 void CubeFile::readBlock(std::string &bytes) {
   bytes = rest_;
   size_t whole = 0;
-  for (bool more = true; more && whole == 0; whole = measureRows(bytes))
+  for (bool more = true; more && whole == 0; whole = measureRows(bytes)) {
+    if (constexpr size_t largestRow = 256 << 20; bytes.size() >= largestRow)
+      fail(cat("a row is longer than ", largestRow >> 20, " MiB"));
     more = append(bytes, std::max(blockSize, bytes.size()));
+  }
   if (whole == 0 && !bytes.empty())
     fail("the file ends in the middle of a row");
   rest_.assign(bytes, whole);

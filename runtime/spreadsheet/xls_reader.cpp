@@ -92,6 +92,7 @@ public:
 
   void read(size_t sheet, const RowVisitor &visit) override {
     rows_.clear();
+    awaitsText_.reset();
     Records in(stream_, sheetOffsets_[sheet]);
     if (in.next() != Record::Begin)
       throw Error("the sheet is damaged");

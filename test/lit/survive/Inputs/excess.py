@@ -3,6 +3,8 @@ import gzip
 import pathlib
 import zipfile
 
+from ktr import transformation
+
 
 def write(name, text):
     pathlib.Path(name).write_text(text)
@@ -26,6 +28,11 @@ write("deep.json", "[" * 100_000 + "]" * 100_000)
 doubling = "".join(f"<!ENTITY e{n + 1} '&e{n};&e{n};'>" for n in range(40))
 write("entities.xml", f"<!DOCTYPE r [<!ENTITY e0 'x'>{doubling}]><r><a>&e40;</a></r>")
 write("entities.ktr", f"<!DOCTYPE t [<!ENTITY e '{'x' * 500_000}'>]><transformation>{'&e;' * 40_000}</transformation>")
+for n, path in enumerate(["$[?(" + "(" * 50_000, "$[?(" + "!" * 50_000, "$" + "[?(@" * 50_000, "$" + "..a" * 50_000]):
+    write(f"path{n}.ktr", pathlib.Path("json.ktr").read_text().replace("$[*]", path))
+write("doubling.ktr", transformation("doubling", {"name": "One", "type": "RowGenerator", "limit": 1}, {
+    "name": "Double", "type": "ScriptValueMod", "compatible": "N", "fields": {"field": {"name": "r", "type": "String"}},
+    "jsScripts": {"jsScript": {"jsScript_type": 0, "jsScript_script": "var r = 'a';" + "r = r + r;" * 40}}}))
 cell = "<table-cell value-type='string'><p>{}</p></table-cell>"
 write_ods("rows.ods", f"<table-row number-rows-repeated='2000000000'>{cell.format('x')}</table-row>")
 write_ods("spaces.ods", "<table-row>" + cell.format("<s c='65536'/>" * 100_000) + "</table-row>")
