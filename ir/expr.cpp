@@ -150,7 +150,9 @@ ExprPtr with(const ExprPtr &value, const std::function<ExprPtr(const ExprPtr &)>
   if (value->isConstant() || value->kind == Expr::Ref)
     return body(value);
   const FieldPtr field = newField("it", value->type);
-  return let(field, value, body(ref(field)));
+  // `body` may assign to what `value` refers to.
+  const ExprPtr bound = value;
+  return let(field, bound, body(ref(field)));
 }
 
 ExprPtr logicalAnd(ExprPtr a, ExprPtr b) { return ifElse(std::move(a), std::move(b), boolean(false)); }
