@@ -6,6 +6,7 @@
 #include <lld/Common/Driver.h>
 
 #include <cstdio>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,7 +15,9 @@ LLD_HAS_DRIVER(elf)
 namespace ktrc::codegen {
 
 static rt::OwnedDescriptor fileInMemory(const std::string &pathForErrors) {
-  rt::OwnedDescriptor file(memfd_create("ktrc", MFD_CLOEXEC));
+  // If standard output is closed, the file must not take its number.
+  const rt::OwnedDescriptor first(memfd_create("ktrc", MFD_CLOEXEC));
+  rt::OwnedDescriptor file(first ? fcntl(first.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1);
   if (!file)
     throw rt::systemError("hold the code of", pathForErrors);
   return file;
