@@ -151,8 +151,8 @@ ExprPtr with(const ExprPtr &value, const std::function<ExprPtr(const ExprPtr &)>
     return body(value);
   const FieldPtr field = newField("it", value->type);
   // `body` may assign to what `value` refers to.
-  const ExprPtr bound = value;
-  return let(field, bound, body(ref(field)));
+  ExprPtr bound = value;
+  return let(field, std::move(bound), body(ref(field)));
 }
 
 ExprPtr logicalAnd(ExprPtr a, ExprPtr b) { return ifElse(std::move(a), std::move(b), boolean(false)); }

@@ -94,7 +94,7 @@ static void lowerValidator(Step &step) {
   if (rules.empty())
     rules.push_back({ir::boolean(false), {ir::string(""), ir::string(""), ir::string("")}});
   const bool reportsAll = step["validate_all"].flag() && step.hasErrorHop();
-  step.output(reportsAll ? rejectForAll(step, rows, std::move(rules)) : rejectForFirst(step, rows, rules));
+  step.output(reportsAll ? rejectForAll(step, rows, rules) : rejectForFirst(step, rows, rules));
 }
 
 KTRC_STEP("Validator", lowerValidator);
