@@ -4,6 +4,7 @@
 #include "runtime/functions/ecmascript.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace ktrc::rt::script {
 
@@ -22,13 +23,30 @@ static constexpr Text jobLibrary =
 #include "runtime/script/library/job.js.inc"
     ;
 
+/// Compiling the library takes far longer than most scripts run, and a job may start an engine for each of many rows.
+template <bool inJob>
+static const std::string &libraryBytecode() {
+  static const std::string bytecode = [] {
+    const std::unique_ptr<duk_context, void (*)(duk_context *)> heap(duk_create_heap_default(), duk_destroy_heap);
+    const std::string source = cat(library, inJob ? jobLibrary : "", "return hooks; })");
+    if (!heap || duk_peval_lstring(heap.get(), source.data(), source.size()) != DUK_EXEC_SUCCESS)
+      throw Error("cannot start the JavaScript engine: ", heap ? duk_safe_to_string(heap.get(), -1) : "out of memory");
+    duk_dump_function(heap.get());
+    size_t size = 0;
+    const void *bytes = duk_get_buffer(heap.get(), -1, &size);
+    return std::string(static_cast<const char *>(bytes), size);
+  }();
+  return bytecode;
+}
+
 Engine::Engine(bool inJob) : context_(duk_create_heap(nullptr, nullptr, nullptr, this, nullptr)) {
   if (!context_)
     throw std::bad_alloc();
-  const std::string source = cat(library, inJob ? jobLibrary : "", "return hooks; })");
+  const std::string &bytecode = inJob ? libraryBytecode<true>() : libraryBytecode<false>();
   const std::optional<std::string> failure = attempt([&] {
     duk_push_heap_stash(context_);
-    duk_eval_lstring(context_, source.data(), source.size());
+    std::ranges::copy(bytecode, static_cast<char *>(duk_push_fixed_buffer(context_, bytecode.size())));
+    duk_load_function(context_);
     pushNatives(context_);
     duk_push_global_object(context_);
     duk_call(context_, 2);
