@@ -3,6 +3,7 @@
 #include "runtime/db/rows/row_statement.h"
 #include "runtime/db/rows/stored_values.h"
 #include "runtime/functions/conversions.h"
+#include "runtime/job/invocation.h"
 #include "runtime/memory/row_codec.h"
 #include "runtime/time/calendar.h"
 
@@ -16,16 +17,6 @@ namespace {
 struct KeyCounter {
   std::mutex mutex;
   std::optional<int64_t> highest;
-
-  static std::shared_ptr<KeyCounter> of(const std::string &column) {
-    static std::mutex mutex;
-    static std::map<std::string, std::weak_ptr<KeyCounter>> counters;
-    const std::lock_guard lock(mutex);
-    std::shared_ptr<KeyCounter> counter = counters[column].lock();
-    if (!counter)
-      counters[column] = counter = std::make_shared<KeyCounter>();
-    return counter;
-  }
 };
 
 /// Settings: the statement `insert`, and those that give its key: `next_key` or `highest_key` before it; with neither,
@@ -51,8 +42,8 @@ protected:
   explicit DimensionOperator(const OperatorSetup &setup)
       : RowOperator(setup), lookup_(statement("lookup")), insert_(statement("insert")), nextKey_(statement("next_key")),
         highestKey_(statement("highest_key")), lastKey_(statement("last_key")),
-        counter_(KeyCounter::of(setup.site.variables().expand(settings_["connection"].print()) +
-                                settings_["highest_key"]["sql"].text())) {}
+        counter_(setup.site.context().invocation.outermost().share<KeyCounter>(
+            setup.site.variables().expand(settings_["connection"].print()) + settings_["highest_key"]["sql"].text())) {}
 
   virtual Value keyOfRow() = 0;
 
