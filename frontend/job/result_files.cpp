@@ -30,6 +30,51 @@ constexpr Option options[] = {
     // These have no such option, and always add their files.
     {"XBaseInput XMLInput", "always", true}};
 
+bool isOneOf(const Step &step, std::string_view ids) {
+  return std::ranges::any_of(rt::split(ids, ' '), [&](std::string_view id) { return step["type"].is(id); });
+}
+
+/// What Get files from result says of a step's files: that it read or created them, and PDI's word for the step, which
+/// is not always the right one.
+std::string commentOn(const Step &step) {
+  struct Comment {
+    std::string_view steps, maker;
+  };
+  constexpr Comment readers[] = {{"ChangeFileEncoding FileExists FileLocked", "a File exists"},
+                                 {"CsvInput ParallelGzipCsvInput", "a Csv input"},
+                                 {"CubeInput", "a Cube Input"},
+                                 {"ExcelInput", "an Microsoft Excel input"},
+                                 {"FixedInput", "a Fixed input"},
+                                 {"GetFileNames", "a get file names"},
+                                 {"GetFilesRowsCount", "an GetFilesRowsCount"},
+                                 {"getXMLData", "a Get XML date"},
+                                 {"JsonInput", "a Json Input"},
+                                 {"LoadFileInput", "a LoadFileInput"},
+                                 {"ProcessFiles", "a Process files"},
+                                 {"PropertyInput", "a Property input"},
+                                 {"TextFileInput", "an Text File input"},
+                                 {"XMLInput", "an XML input"},
+                                 {"XMLInputStream", "an XML Input Stream"},
+                                 {"YamlInput", "a Yaml Input"},
+                                 {"ZipFile", "a zip files"}},
+                    writers[] = {{"CubeOutput", "a cube file output"},
+                                 {"JsonOutput", "a Json Output"},
+                                 {"SQLFileOutput TextFileOutput TextFileOutputLegacy", "a text file output"},
+                                 {"XMLOutput", "a xml output"}},
+                    spreadsheets[] = {{"ExcelOutput", "an Excel output"},
+                                      {"TypeExitExcelWriterStep", "an Excel writer"}};
+  for (const auto &[steps, maker] : readers)
+    if (isOneOf(step, steps))
+      return rt::cat("File was read by ", maker, " step");
+  for (const auto &[steps, maker] : writers)
+    if (isOneOf(step, steps))
+      return rt::cat("This file was created with ", maker, " step");
+  for (const auto &[steps, maker] : spreadsheets)
+    if (isOneOf(step, steps))
+      return rt::cat("This file was created with ", maker, " step by Pentaho Data Integration");
+  return isOneOf(step, "XBaseInput") ? "This file was read by an XBase input step" : "";
+}
+
 /// That of an inlined template is not, whatever runs the transformation around it.
 bool resultIsRead(const Step &step) {
   for (const Lowering::Caller *caller = step.lowering().caller; caller; caller = caller->lowering.caller)
@@ -42,7 +87,7 @@ bool resultIsRead(const Step &step) {
 
 bool addsFilesToResult(const Step &step) {
   for (const auto &[steps, path, ifMissing] : options)
-    if (std::ranges::any_of(rt::split(steps, ' '), [&](std::string_view id) { return step["type"].is(id); })) {
+    if (isOneOf(step, steps)) {
       Xml tag = step.xml();
       for (const std::string_view name : rt::split(path, '/'))
         tag = tag[name];
@@ -55,13 +100,14 @@ bool addsFilesToResult(const Step &step) {
 
 Settings resultSetting(const Step &step, bool always) {
   if (always ? resultIsRead(step) : addsFilesToResult(step))
-    return {{"links", "ktrc_add_result_file"}};
+    return {{"links", "ktrc_add_result_file"}, {"comment", commentOn(step)}};
   return {};
 }
 
 void addResultFile(Step &step, Rows &rows, const ExprPtr &name, std::string_view type) {
   if (resultIsRead(step))
-    step.compute(rows, "added", ir::call("add_result_file", {name, ir::options({{"type", type}})}));
+    step.compute(rows, "added",
+                 ir::call("add_result_file", {name, ir::options({{"type", type}, {"comment", commentOn(step)}})}));
 }
 
 void offerResultFile(Step &step, Rows &rows, const ExprPtr &name) {

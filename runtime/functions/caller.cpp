@@ -9,7 +9,7 @@
 namespace ktrc::rt {
 
 ResultFileList::ResultFileList(const Settings &settings, const Site &site)
-    : site(site), type(settings["type"].text()) {}
+    : site(site), type(settings["type"].text()), comment(settings["comment"].text()) {}
 
 static const Invocation &invocationOf(const Caller &caller) { return caller.site.context().invocation; }
 
@@ -86,7 +86,7 @@ Checked<Text> fn::withheldPassword(Frame &frame, Text text, const Caller &caller
 Checked<bool> fn::addResultFile(Frame &frame, Text name, const ResultFileList &list) {
   try {
     if (!name.empty())
-      rt::addResultFile(list.site, name, list.type);
+      rt::addResultFile(list.site, name, list.type, list.comment);
     return true;
   } catch (const Error &error) {
     return frame.fail(error.what());

@@ -17,7 +17,7 @@ struct ResultFileList {
   ResultFileList(const Settings &settings, const Site &site);
 
   const Site &site;
-  std::string type;
+  std::string type, comment;
 };
 
 namespace fn {

@@ -1,12 +1,15 @@
 """Result files, what Get system info learns from the caller, and Execute a process."""
 
+import gzip
 import os
+import struct
 import subprocess
 from pathlib import Path
 
 from jobs import fails, fields, grid, result_files_are, run, succeeds, tapped, transformation, write, xml
 
 A = fields({"name": "a", "type": "String"})
+DATABASE = {"name": "db", "type": "POSTGRESQL"}
 
 
 def reading(kind, file, **tags):
@@ -22,7 +25,7 @@ def side_by_side(name, *chains):
     hops = [{"from": a["name"], "to": b["name"], "enabled": True} for chain in chains for a, b in zip(chain, chain[1:])]
     steps = [step for chain in chains for step in chain]
     Path(f"{name}.ktr").write_text(xml({"transformation": {"info": {"name": name}, "order": {"hop": hops},
-                                                           "step": steps}}))
+                                                           "step": steps, "connection": DATABASE}}))
     return {"specification_method": "filename", "filename": Path(f"{name}.ktr").absolute()}
 
 
@@ -30,6 +33,8 @@ def side_by_side(name, *chains):
 write({"csv": "a\n1\n", "unasked": "a\n1\n", "text": "a\n1\n", "fixed": "1", "counted": "1\n", "json": '{"a":1}',
        "xml": "<r><a>1</a></r>", "events": "<r/>", "yaml": "a: 1\n", "loaded": "1", "properties": "a=1\n",
        "listed": "", "exists": "", "unlocked": "", "source": "1"})
+write({"gzipped": gzip.compress(b"a\n1\n"), "positions": "<r><e><a>1</a></e></r>",
+       "table.dbf": struct.pack("<4BIHH20x11sc4xB15x", 3, 99, 1, 1, 1, 65, 2, b"a", b"C", 1) + b"\r 1"})
 CSV = {"separator": ",", "header": True}
 readers = [
     reading("CsvInput", "csv", filename="csv", add_filename_result=True, **CSV),
@@ -45,6 +50,10 @@ readers = [
     reading("YamlInput", "yaml", addresultfile=True, fields=fields({"name": "a", "type": "String", "path": "a"})),
     reading("LoadFileInput", "loaded", addresultfile=True),
     reading("PropertyInput", "properties", fields=fields({"name": "a", "type": "String", "column": "key"})),
+    reading("ParallelGzipCsvInput", "gzipped", filename="gzipped", add_filename_result=True, **CSV),
+    reading("XMLInput", "positions", positions={"position": ["r", "e"]},
+            fields=fields({"name": "a", "type": "String", "positions": {"position": "E=a/1"}})),
+    reading("XBaseInput", "table.dbf", file_dbf="table.dbf"),
     reading("GetFileNames", "listed", isaddresult=True)]
 ADDS = {"addresultfilenames": True}
 actors = [
@@ -67,10 +76,17 @@ writers = [
     writing("JsonOutput", "json.out", operation_type="writetofile", jsonBloc="b", nrRowsInBloc=0, AddToResult=True,
             fields=fields({"name": "a", "element": "a"})),
     writing("ExcelOutput", "old", {"extention": "xls", "sheetname": "s"}),
+    writing("SQLFileOutput", "sql.out", connection="db", table="t", addtoresult=True),
     writing("CubeOutput", "cube.out", ON)]
 files = side_by_side("files", *([reader] for reader in readers), actors, writers)
 added = sorted("csv text fixed counted json xml events yaml loaded properties listed exists unlocked copy archive "
-               "recoded text.out xml.out properties.out book.xlsx cube.out json.out old.xls".split())
+               "recoded text.out xml.out properties.out book.xlsx cube.out json.out old.xls "
+               "gzipped positions table.dbf sql.out".split())
+comments = transformation(
+    "comments", {"name": "files", "type": "FilesFromResult"},
+    {"name": "write", "type": "TextFileOutput", "separator": ",", "header": False, "format": "UNIX",
+     "fields": fields({"name": "filename"}, {"name": "comment"}),
+     "file": {"name": "comments.csv", "add_to_result_filenames": False}})
 read_back = side_by_side(
     "back", [reading("CubeInput", "cube.out", addfilenameresult=True)],
     [reading("ExcelInput", "book.xlsx", spreadsheet_type="POI", sheets={"sheet": {"name": "s"}})])
@@ -91,12 +107,15 @@ dates = transformation(
     {"name": "keep", "type": "FilterRows", "compare": {"condition": {
         "leftvalue": "odd", "function": "=", "value": {"type": "Boolean", "text": True, "isnull": False}}}},
     {"name": "abort", "type": "Abort"})
-run(succeeds("TRANS", **files), result_files_are(*added),
+run(succeeds("TRANS", **files), result_files_are(*added), succeeds("TRANS", **comments),
     succeeds("TRANS", **read_back, clear_files=True), result_files_are("book.xlsx", "cube.out"),
     fails("SHELL", insertScript=True, script="exit 7"),
     succeeds("TRANS", **info), succeeds("TRANS", **info, argument0="own"), succeeds("TRANS", **dates),
     options=["first", "second"])
-assert Path("info.csv").read_text() == "first,second,N,7,2,6\nown,,Y,7,2,7\n", Path("info.csv").read_text()
+assert Path("info.csv").read_text() == "first,second,N,7,2,7\nown,,Y,7,2,8\n", Path("info.csv").read_text()
+said = dict(line.split(",") for line in Path("comments.csv").read_text().splitlines())
+assert said["csv"] == "File was read by a Csv input step" and said["exists"] == "File was read by a File exists step"
+assert said["text.out"] == "This file was created with a text file output step", said
 # On its own, a transformation has no code for result files.
 alone = subprocess.run(["ktrc", "ir", files["filename"]], capture_output=True, text=True, check=True).stdout
 assert "to_result" not in alone and "add_result_file" not in alone
