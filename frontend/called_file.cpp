@@ -24,7 +24,8 @@ Settings describeCall(const Step &step, std::string_view nameTag, std::string_vi
                       std::string_view extension) {
   const Transformation &caller = step.lowering().transformation;
   const Xml method = step["specification_method"], name = step[nameTag], file = step["filename"];
-  if (method.is("rep_ref"))
+  // An exported file has the name beside the id.
+  if (method.is("rep_ref") && name.text().empty() && file.text().empty())
     step.notSupported(method, "a reference by repository id");
   if (!isByName(step) || (name.text().empty() && !file.text().empty()))
     return {{"name", file.text()}, {"base", rt::parentFolder(rt::absolutePath(caller.path))}, {"extension", extension}};

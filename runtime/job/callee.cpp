@@ -3,6 +3,7 @@
 #include "runtime/base/files.h"
 #include "runtime/job/execute.h"
 #include "runtime/job/job.h"
+#include "runtime/job/process_variables.h"
 
 namespace ktrc::rt {
 
@@ -12,13 +13,15 @@ void passParameters(const Settings &callee, const Variables &caller, const Job *
              prefersField = callee["prefers_field"].flag();
   inputs.caller = &caller;
   inputs.inheritsParameters = inherits && !fromJob;
-  if (fromJob)
-    inputs.parameters = inherits && job ? job->parameters() : NameValues();
+  if (fromJob && job)
+    inputs.parameters = inherits                        ? job->parameters()
+                        : callee["copies_given"].flag() ? job->givenParameters()
+                                                        : NameValues();
   for (const Settings &parameter : callee["parameters"].items()) {
     const std::string &name = parameter["name"].text(), &field = parameter["field"].text();
-    const bool hasField = row && !field.empty();
+    const bool hasField = !field.empty() && (row || callee["without_row"].flag());
     std::string value = caller.expand(parameter["value"].text());
-    if (const Text given = hasField ? row->text(field).value_or("") : "";
+    if (const Text given = hasField && row ? row->text(field).value_or("") : "";
         trimmed(value).empty() || (prefersField && !trimmed(given).empty()))
       value = given;
     if (fromJob) {
@@ -40,7 +43,7 @@ void enterFolderOf(const std::string &file, bool isJob, Inputs &inputs) {
 
 Callee::Callee(const Settings &settings, const Site &site, Job *job)
     : settings_(settings), site_(site), job_(job), library_(*site.context().invocation.library), pool_(site.threads()),
-      log_(&site.context().log) {
+      log_(&site.context().log), properties_(SystemProperties::of(site.context().invocation)) {
   if (!settings["log"].isMissing())
     openLogFile(settings["log"]);
 }
@@ -77,6 +80,7 @@ Result Callee::run(const Result &previous, const RowSlice *row, const std::vecto
   constexpr int deepest = 100;
   if (outer.invocation.depth >= deepest)
     throw Error("jobs and executors run one another more than ", deepest, " deep");
+  properties_->passBelow(site_.variables(), inputs_.properties);
   passParameters(settings_, site_.variables(), job_, row, inputs_);
   const Unit &unit = findUnit(previous.rowCount() > 0 || !unit_ ? previous.shape() : nullptr);
 

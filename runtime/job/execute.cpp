@@ -53,6 +53,10 @@ static ExitCode runDataflow(const Plan &plan, Context &context) {
   if (failure) {
     context.log.write(Log::Diagnostic, LogLevel::Error, failure->site->subject(), failure->message);
     result.fail();
+    // A loop may retry an entry for ever, so only the last lines are kept.
+    constexpr size_t longest = 16 << 10;
+    if (std::string &text = result.logText; text.size() > longest)
+      text.erase(0, text.find('\n', text.size() - longest) + 1);
     result.logText += failure->message + "\n";
   }
   if (!isEntry)

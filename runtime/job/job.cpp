@@ -2,14 +2,19 @@
 
 #include "runtime/base/files.h"
 #include "runtime/base/properties.h"
+#include "runtime/job/process_variables.h"
+#include "runtime/simd/utf8.h"
 
 namespace ktrc::rt {
 
 Job::Job(const Inputs &inputs, const Settings &scope, Job *parent)
     : parent_(parent), variables_(std::make_shared<Inputs>(NameValues(), Variables(inputs, nullptr, scope).all())) {
   for (const std::string &name : scope["define"].keys())
-    if (scope["define"][name]["from"].text() == "parameter")
+    if (scope["define"][name]["from"].text() == "parameter") {
       parameters_[name] = variables_->properties.at(name);
+      if (!inputs.parameter(name).value_or("").empty())
+        givenParameters_[name] = parameters_[name];
+    }
 }
 
 std::shared_ptr<const Inputs> Job::variables() const {
@@ -31,7 +36,7 @@ std::deque<Job::Outcome> Job::history() const {
 }
 
 void Job::setVariable(Job *job, int reach, const std::string &name, const std::optional<std::string> &value) {
-  for (int level = 0; level < reach || (reach == everyJob && job); ++level, job = job->parent_) {
+  for (int level = 0; level < reach || (reach <= everyJob && job); ++level, job = job->parent_) {
     if (!job)
       throw Error("cannot set the variable ", quote(name), " in the ", level == 0 ? "parent" : "grandparent",
                   " job, as there is none");
@@ -45,17 +50,23 @@ void Job::setVariable(Job *job, int reach, const std::string &name, const std::o
   }
 }
 
-void assignVariables(const Settings &settings, Job &job) {
+void assignVariables(const Settings &settings, Job &job, SystemProperties *properties) {
   // Each assignment sees those before it.
   const auto expand = [&](const std::string &text) { return Variables(*job.variables()).expand(text); };
-  const auto assign = [&](const std::string &name, const std::optional<std::string> &value, const Settings &reach) {
-    const bool expands = settings["expands"].flag();
-    Job::setVariable(&job, static_cast<int>(reach.integer()), expands ? expand(name) : name,
-                     value && expands ? expand(*value) : value);
+  const auto assign = [&](std::string name, std::optional<std::string> value, const Settings &reach) {
+    if (settings["expands"].flag()) {
+      name = expand(name);
+      value = value.transform(expand);
+    }
+    if (properties && reach.integer() == Job::wholeProcess)
+      properties->set(name, value);
+    Job::setVariable(&job, static_cast<int>(reach.integer()), name, value);
   };
-  if (const std::string file = expand(settings["file"].text()); !file.empty())
-    for (const auto &[name, value] : parseProperties(readFile(localPath(file))))
+  if (const std::string file = expand(settings["file"].text()); !file.empty()) {
+    const std::string bytes = readFile(localPath(file));
+    for (const auto &[name, value] : parseProperties(bytes, simd::isValidUtf8(bytes)))
       assign(name, value, settings["file_reach"]);
+  }
   for (const Settings &variable : settings["variables"].items()) {
     const Settings &value = variable["value"];
     assign(variable["name"].text(), value.isMissing() ? std::nullopt : std::optional(value.text()), variable["reach"]);

@@ -6,6 +6,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/journal.h"
 #include "runtime/job/library.h"
+#include "runtime/job/process_variables.h"
 
 #include <future>
 
@@ -150,6 +151,7 @@ private:
   const Context &context_;
   Journal *const journal_ = context_.invocation.journal;
   Job job_;
+  const std::shared_ptr<SystemProperties> properties_ = SystemProperties::of(context_.invocation);
   std::atomic<size_t> lastEntry_ = 0;
 };
 

@@ -39,7 +39,12 @@ static void lowerAbort(Step &entry) {
   perform(entry, "abort_job", {{"message", entry["message"].textOr("the job is aborted")}});
 }
 
-static int reach(Xml scope) { return scope.is("CURRENT_JOB") ? 1 : scope.is("PARENT_JOB") ? 2 : rt::Job::everyJob; }
+static int reach(Xml scope) {
+  return scope.is("CURRENT_JOB") || scope.is("Valid in the current job") ? 1
+         : scope.is("PARENT_JOB") || scope.is("Valid in the parent job") ? 2
+         : scope.is("ROOT_JOB") || scope.is("Valid in the root job")     ? rt::Job::everyJob
+                                                                         : rt::Job::wholeProcess;
+}
 
 static void lowerSetVariables(Step &entry) {
   Settings variables;

@@ -18,19 +18,34 @@ static Settings logFile(const Step &entry) {
           {"level", entry["loglevel"].text()}};
 }
 
+/// A run configuration overrides the older tags, which may linger beside it.
+static void requireLocalRun(const Step &entry) {
+  const Xml configuration = entry["run_configuration"], server = entry["slave_server_name"];
+  if (configuration.is("Pentaho local"))
+    return;
+  if (!configuration.text().empty())
+    entry.warn(configuration, rt::cat("the run configuration ", rt::quote(configuration.text()),
+                                      " is not read; the file runs on this machine"));
+  else if (!server.text().empty() || entry["cluster"].flag())
+    entry.notSupported(entry["cluster"].flag() ? entry["cluster"] : server, "running on another server");
+}
+
 static Settings commonSettings(Step &entry, std::string_view nameTag, std::string_view extension) {
-  if (!entry["slave_server_name"].text().empty() || entry["cluster"].flag())
-    entry.notSupported(entry[entry["cluster"].flag() ? "cluster" : "slave_server_name"], "running on another server");
+  requireLocalRun(entry);
   Settings parameters;
-  for (Xml parameter : entry["parameters"].all("parameter"))
+  for (Xml parameter : entry["parameters"].all("parameter")) {
+    const std::string_view field = rt::trimmed(parameter["stream_name"].text());
+    // The Job entry does not fall back on the value, even if the field is empty.
+    const bool hasValue = field.empty() || extension == ".ktr";
     if (!parameter["name"].text().empty())
-      parameters.push({{"name", parameter["name"].text()},
-                       {"value", parameter["value"].text()},
-                       {"field", rt::trimmed(parameter["stream_name"].text())}});
+      parameters.push(
+          {{"name", parameter["name"].text()}, {"value", hasValue ? parameter["value"].text() : ""}, {"field", field}});
+  }
   return {{"call", describeCall(entry, nameTag, "directory", extension)},
           {"parameters", parameters},
           {"inherits", entry["parameters"]["pass_all_parameters"].flag(true)},
           {"per_row", entry["exec_per_row"].flag()},
+          {"without_row", !entry["exec_per_row"].flag()},
           {"log", logFile(entry)},
           {"arguments", readArguments(entry)},
           {"row_arguments", entry["arg_from_previous"].flag()}};
@@ -44,7 +59,11 @@ static void lowerTransformation(Step &entry) {
 }
 
 static void lowerSubJob(Step &entry) {
-  perform(entry, "run_file", commonSettings(entry, "jobname", ".kjb").set("from_job", true).set("prefers_field", true));
+  perform(entry, "run_file",
+          commonSettings(entry, "jobname", ".kjb")
+              .set("from_job", true)
+              .set("prefers_field", true)
+              .set("copies_given", entry["params_from_previous"].flag()));
 }
 
 KTRC_ENTRY("TRANS", lowerTransformation);

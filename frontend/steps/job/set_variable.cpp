@@ -6,7 +6,8 @@ namespace ktrc::frontend {
 static int reach(Xml scope) {
   return scope.is("PARENT_JOB") || scope.is("Valid in the parent job")     ? 1
          : scope.is("GP_JOB") || scope.is("Valid in the grand-parent job") ? 2
-                                                                           : rt::Job::everyJob;
+         : scope.is("ROOT_JOB") || scope.is("Valid in the root job")       ? rt::Job::everyJob
+                                                                           : rt::Job::wholeProcess;
 }
 
 static void lowerSetVariable(Step &step) {

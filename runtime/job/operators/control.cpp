@@ -43,7 +43,7 @@ class AssignVariables : public Entry {
 public:
   using Entry::Entry;
 
-  void run() override { assignVariables(settings, job()); }
+  void run() override { assignVariables(settings, job(), SystemProperties::of(invocation()).get()); }
 };
 
 /// `set_variables`: the step. Its arguments are the values of `variables`, a list of {name, reach, default}.
@@ -72,7 +72,9 @@ public:
 
 private:
   void set(const Settings &variable, std::string value) const {
-    if (variable["reach"].integer() == Job::everyJob) {
+    if (variable["reach"].integer() == Job::wholeProcess)
+      SystemProperties::of(site_.context().invocation)->set(variable["name"].text(), value);
+    if (variable["reach"].integer() <= Job::everyJob) {
       const std::lock_guard lock(process_->mutex);
       process_->values[variable["name"].text()] = value;
     }

@@ -45,7 +45,11 @@ private:
       result().files.clear();
     // The file sees the outcome of the entry before, as this one has none yet.
     result().succeeded = previous().succeeded;
-    result().succeedWith(callee.run(result(), row, arguments_));
+    Result next = callee.run(result(), row, arguments_);
+    // Unlike a transformation, a job that ends without rows leaves those before it.
+    if (settings["from_job"].flag() && next.rowCount() == 0 && result().rowCount() > 0)
+      next.rows.clear();
+    result().succeedWith(std::move(next));
     result().errors += !result().succeeded && settings["from_job"].flag();
   }
 
