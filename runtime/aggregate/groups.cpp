@@ -60,6 +60,9 @@ void Groups::scan(const Batch &rows, IndexRange range, const uint32_t *numbers, 
 }
 
 void Groups::finish(IndexRange groups, Results results) const {
+  // Without rows there may be no memory for results.
+  if (groups.size() == 0)
+    return;
   const size_t stateSize = aggregates_.stateSize;
   for (const Aggregates::Entry &entry : aggregates_.entries)
     entry.accumulator->finish(states_.data() + groups.begin * stateSize, stateSize, groups.size(),
