@@ -115,7 +115,7 @@ private:
       addExit(here.kernel, stream, {.next = cuts_.back()}, edge);
       here = {cuts_.back(), true};
     }
-    if (std::vector<std::string> &steps = nodes()[here.kernel].steps; !std::ranges::count(steps, op.origin->path()))
+    if (std::vector<std::string> &steps = nodes()[here.kernel].steps; !std::ranges::contains(steps, op.origin->path()))
       steps.push_back(op.origin->path());
     return here;
   }

@@ -53,7 +53,7 @@ void Compilation::report(ir::Diagnostic diagnostic) {
 }
 
 bool Compilation::failed() const {
-  return std::ranges::count(diagnostics, ir::Diagnostic::Error, &ir::Diagnostic::severity) > 0;
+  return std::ranges::contains(diagnostics, ir::Diagnostic::Error, &ir::Diagnostic::severity);
 }
 
 void Compilation::recordBoundValues() {
@@ -121,7 +121,7 @@ void Compilation::lowerFile(const std::string &path) {
   const Transformation &transformation = load(path);
   module.name = transformation.name;
   for (const std::string &tap : taps)
-    if (!std::ranges::count(transformation.steps, tap, &StepNode::name))
+    if (!std::ranges::contains(transformation.steps, tap, &StepNode::name))
       throw rt::Error("no step called ", rt::quote(tap), " runs, so it cannot be tapped",
                       ir::suggestion(tap, transformation.stepNames()));
   if (callees == Check && module.link["call"]["rest"].isMissing())

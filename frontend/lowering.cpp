@@ -155,7 +155,7 @@ void Lowering::lowerStep(size_t index) {
       type->lower(step);
       step.sendRejected();
     }
-  if (!caller && std::ranges::count(compilation.taps, node.name))
+  if (!caller && std::ranges::contains(compilation.taps, node.name))
     tap(index);
 }
 

@@ -35,7 +35,7 @@ Rows Step::input() { return take(std::exchange(untaken_, {})); }
 
 Rows Step::inputFrom(std::string_view step, Xml where) {
   const std::optional<size_t> source = lowering_.transformation.find(step);
-  if (!source || !std::ranges::count(node().sources, *source))
+  if (!source || !std::ranges::contains(node().sources, *source))
     where.fail(rt::cat("no enabled hop comes from step ", rt::quote(step), ir::suggestion(step, sources())));
   std::erase(untaken_, *source);
   return take({*source});
@@ -81,7 +81,7 @@ void Step::outputTo(std::string_view step, Xml where, const Rows &rows) {
   if (step.empty())
     where.fail("no target step is named");
   const std::optional<size_t> target = lowering_.transformation.find(step);
-  if (!target || !std::ranges::count(node().targets, *target))
+  if (!target || !std::ranges::contains(node().targets, *target))
     where.fail(rt::cat("no enabled hop goes to step ", rt::quote(step), ir::suggestion(step, targets())));
   countRows(*this, rows, "written");
   lowering_.sent(index_).push_back(rows);

@@ -21,7 +21,7 @@ class Canvas {
 public:
   explicit Canvas(Xml root) {
     for (Xml xml : stepsIn(root)) {
-      if (std::ranges::count(steps_, xml["name"].text(), &StepNode::name))
+      if (std::ranges::contains(steps_, xml["name"].text(), &StepNode::name))
         xml["name"].fail(rt::cat("two steps are called ", rt::quote(xml["name"].text())), rt::CannotLoad);
       steps_.push_back({xml, xml["name"].text(), xml["type"].text(), xml["distribute"].flag(true)});
     }
@@ -54,7 +54,7 @@ private:
     if (!from || !to)
       return;
     hasHop_[*from] = hasHop_[*to] = true;
-    if (hop["enabled"].flag(true) && !std::ranges::count(steps_[*from].targets, *to)) {
+    if (hop["enabled"].flag(true) && !std::ranges::contains(steps_[*from].targets, *to)) {
       steps_[*from].targets.push_back(*to);
       steps_[*to].sources.push_back(*from);
     }

@@ -187,7 +187,7 @@ void forEachUse(const Expr &expr, const std::function<void(const FieldPtr &)> &u
     for (size_t i = 0; i + 1 < expr.operands.size(); ++i)
       forEachUse(*expr.operands[i], use);
     forEachUse(*expr.operands.back(), [&](const FieldPtr &field) {
-      if (field != expr.field && !std::ranges::count(expr.variables, field))
+      if (field != expr.field && !std::ranges::contains(expr.variables, field))
         use(field);
     });
   } else {

@@ -108,7 +108,7 @@ private:
     compilation_.isReusable &= expanded == url;
     const std::string_view scheme = setVendor(rt::db::vendorOfUrl(expanded), rt::split(expanded, ':')[1]).scheme;
     settings_.set("data_source", scheme == "odbc");
-    settings_.set("scheme", scheme).set("url", url.find('@') != url.npos ? secret("URL", url) : guarded("URL", url));
+    settings_.set("scheme", scheme).set("url", url.contains('@') ? secret("URL", url) : guarded("URL", url));
   }
 
   void setLogin(const std::string &user, const std::string &password) {

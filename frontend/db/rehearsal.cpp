@@ -77,7 +77,7 @@ private:
   std::string take(std::initializer_list<std::string_view> words) {
     const size_t start = std::min(code_.find_first_not_of(spaces, at_), code_.size());
     std::string word = code_.substr(start, endOfWord(start) - start);
-    if (std::ranges::count(words, word) == 0)
+    if (!std::ranges::contains(words, word))
       return "";
     at_ = start + word.size();
     return word;
@@ -99,7 +99,7 @@ private:
 
 /// Whether the statement only changes how this connection reads names and values.
 bool isSetting(const std::vector<std::string> &words) {
-  const auto has = [&](const char *word) { return std::ranges::count(words, word) > 0; };
+  const auto has = [&](const char *word) { return std::ranges::contains(words, word); };
   if (words.size() < 2)
     return false;
   if (words[0] == "set")
@@ -194,7 +194,7 @@ void rehearseOnTemporaries(Connection &connection, Definition &definition, std::
   }
   if (definition.verb == "drop")
     dropped.push_back(name);
-  else if (definition.isConditional && std::ranges::count(dropped, name) == 0 &&
+  else if (definition.isConditional && !std::ranges::contains(dropped, name) &&
            accepts(connection, cat("SELECT 1 FROM ", name, " LIMIT 0")))
     return;
   accepts(connection, "DROP TEMPORARY TABLE IF EXISTS " + name);

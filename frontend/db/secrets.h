@@ -61,7 +61,7 @@ inline rt::Settings secretSetting(Compilation &compilation, std::string label, c
 
 /// For rt::resolveSecret: a step's URL, which is a secret if it may hold a password.
 inline rt::Settings urlSetting(Compilation &compilation, std::string_view step, const std::string &url) {
-  const bool mayHoldPassword = url.find('@') != url.npos || rt::asciiLower(url).find("password=") != url.npos;
+  const bool mayHoldPassword = url.contains('@') || rt::asciiLower(url).find("password=") != url.npos;
   return mayHoldPassword ? secretSetting(compilation, rt::cat("URL_", step), url) : rt::Settings(url);
 }
 

@@ -15,7 +15,7 @@ static bool needsEarlierFiles(const StepNode &node) {
       "GetFileNames",   "GetFilesRowsCount",  "JobExecutor",          "LoadFileInput", "Mail",
       "ProcessFiles",   "PropertyInput",      "TextFileInput",        "ZipFile",       "TransExecutor",
       "XMLInputStream", "ChangeFileEncoding", "ParallelGzipCsvInput", "XSDValidator",  "YamlInput"};
-  return std::ranges::count(types, node.type) > 0;
+  return std::ranges::contains(types, node.type);
 }
 
 /// Whether something waits for the step to end, or for a step that can only end after it.

@@ -147,7 +147,7 @@ private:
 
   Columns follow(const ir::Module &module, const rt::Inputs &inputs, rt::Job *job, const Columns &columns) {
     constexpr int deepest = 20;
-    if (std::ranges::count(running_, &module) || running_.size() > deepest)
+    if (std::ranges::contains(running_, &module) || running_.size() > deepest)
       return std::nullopt;
     running_.push_back(&module);
     Columns after = module.kind == ir::Module::Job ? followJob(module, inputs, job, columns)

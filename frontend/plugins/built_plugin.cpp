@@ -98,7 +98,7 @@ BuiltPlugin::BuiltPlugin(Compilation &compilation, Kind kind, std::string_view i
   if (runsWhileCompiling(kind))
     return;
   std::vector<std::string> &modules = ir::externalBitcode();
-  if (std::string bitcode = rt::readFile(description_["product"].text()); !std::ranges::count(modules, bitcode))
+  if (std::string bitcode = rt::readFile(description_["product"].text()); !std::ranges::contains(modules, bitcode))
     modules.push_back(std::move(bitcode));
 }
 

@@ -127,7 +127,7 @@ bool declares(const std::string &jar, std::string_view id) {
       if (!entry.ends_with("Meta.class") && !rt::baseName(entry).starts_with("Job"))
         return false;
       const std::string bytes = rt::unzip(jar, entry)->readAll();
-      return bytes.find("Lorg/pentaho/di/core/") != bytes.npos && bytes.find(constant) != bytes.npos;
+      return bytes.contains("Lorg/pentaho/di/core/") && bytes.contains(constant);
     });
   } catch (const rt::Error &) {
     // A damaged jar would be no more use than a sound one.

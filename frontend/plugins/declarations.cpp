@@ -154,7 +154,7 @@ std::vector<Plugin> readAnnotations(const std::string &path, std::string_view so
   std::vector<Plugin> plugins;
   if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
     throw ir::CompileError{{ir::Diagnostic::Error, {path}, "the file is in UTF-16; save it as UTF-8"}};
-  if (source.find(marker) == source.npos)
+  if (!source.contains(marker))
     return plugins;
   Tokens tokens(source);
   for (std::string_view token; !(token = tokens.next()).empty();)

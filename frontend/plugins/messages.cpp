@@ -37,7 +37,7 @@ const rt::NameValues &Messages::bundle(const std::string &path) {
   if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; bytes.starts_with(byteOrderMark))
     bytes.erase(0, byteOrderMark.size());
   try {
-    if (bytes.find('\0') != bytes.npos)
+    if (bytes.contains('\0'))
       throw rt::Error("the file seems to be in UTF-16; save it as UTF-8");
     for (auto &[key, value] : rt::parseProperties(bytes, rt::simd::isValidUtf8(bytes)))
       entry->second[key] = value;

@@ -64,7 +64,7 @@ void lowerPluginStep(Step &step) {
   std::vector<Settings> outputs = plugin["fields"].items();
   std::erase_if(outputs, [](const Settings &field) { return !field["output"].flag(); });
   // Text is checked to be UTF-8. A step with no result at all is there for what it does.
-  const bool canFail = plugin["throws"].flag() || std::ranges::count(outputs, Type::String, typeOf);
+  const bool canFail = plugin["throws"].flag() || std::ranges::contains(outputs, Type::String, typeOf);
   const bool hasEffect = outputs.empty() && !plugin["filters"].flag();
   if (hasEffect)
     compilation.changingSteps.push_back(step.origin()->path());

@@ -54,7 +54,7 @@ Translation translate(const Step &step, const Rows &rows, const Program &program
   Evaluator evaluator(builder, program.start, program.script, kept);
   for (const Column &column : rows.columns) {
     // PDI defines the fields whose names are in the text of the main script.
-    if (!evaluator.mentions(column.name) || program.source.find(column.name) == std::string::npos)
+    if (!evaluator.mentions(column.name) || !program.source.contains(column.name))
       continue;
     if (column.name == "row" || column.name == "rowMeta")
       builder.decline(cat("a field named '", column.name, "'"));

@@ -446,7 +446,7 @@ Value Evaluator::evaluateCall(const Node &node) {
 }
 
 Value Evaluator::inlineCall(const Node &function, const std::vector<Value> &arguments) {
-  if (std::ranges::count(calls_, &function, &Activation::function))
+  if (std::ranges::contains(calls_, &function, &Activation::function))
     builder_.decline("recursion");
   const ExprPtr guard = state_.guard;
   const int jumps = jumps_;

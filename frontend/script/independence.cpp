@@ -58,7 +58,7 @@ public:
     Names all = declared_;
     all.insert(written_.begin(), written_.end());
     // Those of the parser's `for each` are not the script's.
-    std::erase_if(all, [](const std::string &name) { return name.find(' ') != std::string::npos; });
+    std::erase_if(all, [](const std::string &name) { return name.contains(' '); });
     return all;
   }
 

@@ -37,7 +37,7 @@ struct Token {
 class Lexer {
 public:
   explicit Lexer(Text source) : rest_(source) {
-    if (source.find("\u2028") != Text::npos || source.find("\u2029") != Text::npos)
+    if (source.contains("\u2028") || source.contains("\u2029"))
       decline("a Unicode line separator");
   }
 

@@ -33,7 +33,7 @@ Ranges complement(const Ranges &ranges) {
 class Translator {
 public:
   Translator(const Builder &builder, Text source, Text flags)
-      : builder_(builder), ignoresCase_(flags.find('i') != Text::npos), multiline_(flags.find('m') != Text::npos) {
+      : builder_(builder), ignoresCase_(flags.contains('i')), multiline_(flags.contains('m')) {
     rt::forEachUnit(source, [&](char16_t unit) { source_ += unit; });
     for (const char flag : flags)
       if (Text("gim").find(flag) == Text::npos || std::ranges::count(flags, flag) > 1)

@@ -37,7 +37,7 @@ std::optional<Format> dateFormatOf(Arguments rest) {
 std::optional<Format> numberFormatOf(const Step &step, Arguments rest) {
   std::optional<Format> format = rest.empty() ? Format{.mask = "#,##0.###"} : dateFormatOf(rest);
   // A Format has the run's currency.
-  if (!format || (!format->locale.empty() && format->mask.find("¤") != Text::npos))
+  if (!format || (!format->locale.empty() && format->mask.contains("¤")))
     return std::nullopt;
   const NumberSymbols symbols = Locale::named(step, format->locale).numberSymbols();
   return Format{.mask = format->mask, .decimal = symbols.decimal, .grouping = symbols.grouping, .lenientNumber = true};

@@ -104,7 +104,7 @@ bool Script::uses(std::string_view name) const {
   return false;
 }
 
-bool Script::mentions(std::string_view name) const { return std::ranges::count(tokens_, name, &Token::text) > 0; }
+bool Script::mentions(std::string_view name) const { return std::ranges::contains(tokens_, name, &Token::text); }
 
 std::string Script::program() const {
   std::string result;

@@ -85,7 +85,7 @@ ExprPtr formatDate(const Step &step, ExprPtr value, const Format &format) {
 }
 
 bool dateTextMayContain(const Step &step, Type type, const Format &format, char byte) {
-  const auto has = [&](std::string_view text) { return text.find(byte) != std::string_view::npos; };
+  const auto has = [&](std::string_view text) { return text.contains(byte); };
   return std::ranges::any_of(rt::splitDateMask(maskOf(step, type, format), type == Type::Timestamp),
                              [&](const rt::MaskPart &part) {
                                if (!part.letter)

@@ -11,8 +11,7 @@ static ExprPtr collated(const Step &step, ExprPtr text, ExprPtr descending, int 
   constexpr std::string_view withOwnRules =
       " ar be bg ca cs da el es et fi fr he hi hr hu is iw ja ko lt lv mk nb no pl ro ru "
       "sk sl sq sr sv th tr uk vi zh ";
-  if (const std::string language = Locale::ofRun(step).language;
-      withOwnRules.find(rt::cat(" ", language, " ")) != withOwnRules.npos)
+  if (const std::string language = Locale::ofRun(step).language; withOwnRules.contains(rt::cat(" ", language, " ")))
     step.notSupported(step["name"], rt::cat("a collator for the language ", rt::quote(language)));
   return ir::call("key_of_collated",
                   {std::move(text), std::move(descending), ir::integer(strength), ir::boolean(emptyIsNull(step))});

@@ -144,7 +144,7 @@ Locale Locale::named(const Step &step, std::string_view name) { return name.empt
 std::optional<std::string> Locale::lookUp(std::span<const LocaleFact> facts) const {
   for (const std::string &wanted : {name(), language})
     for (const LocaleFact &fact : facts)
-      if (std::ranges::count(rt::split(fact.locales, ' '), wanted))
+      if (std::ranges::contains(rt::split(fact.locales, ' '), wanted))
         return std::string(fact.value);
   return std::nullopt;
 }

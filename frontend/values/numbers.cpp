@@ -42,7 +42,7 @@ static Settings maskSettings(const Step &step, const std::string &mask, const Fo
   setSymbol("decimal", format.decimal.empty() ? local.decimal : firstCharacter(format.decimal), ".");
   setSymbol("grouping", format.grouping.empty() ? local.grouping : firstCharacter(format.grouping), ",");
   setSymbol("nan", local.notANumber, "\uFFFD");
-  if (mask.find("¤") != std::string::npos) {
+  if (mask.contains("¤")) {
     settings.set("currency", format.currency.empty() ? local.currency : format.currency);
     settings.set("currency_code", local.currencyCode);
   }

@@ -163,7 +163,7 @@ static bool prunesAlong(const std::vector<std::string> &prune, const std::vector
 
 /// Adds the prefix of a step that the path is sure to try.
 static void addPrefix(const PathStep &step, Settings &list) {
-  if (!step.prefix.empty() && !std::ranges::count(list.texts(), step.prefix))
+  if (!step.prefix.empty() && !std::ranges::contains(list.texts(), step.prefix))
     list.push(step.prefix);
 }
 

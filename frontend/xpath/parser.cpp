@@ -148,7 +148,7 @@ private:
     } else {
       result.isAbsolute = true;
       const std::string_view next = rt::trimmed(rest_.substr(1));
-      if (at(1) != '/' && (next.empty() || !(mayStartName(next[0]) || std::ranges::count(".@*", next[0]))))
+      if (at(1) != '/' && (next.empty() || !(mayStartName(next[0]) || std::ranges::contains(".@*", next[0]))))
         return take(1), result;
     }
     while (peek() == '/') {
@@ -171,7 +171,7 @@ private:
       if (accept("@")) {
         result.axis = "attribute";
       } else if (nameIsFollowedBy("::")) {
-        if (!std::ranges::count(axes, peekName()))
+        if (!std::ranges::contains(axes, peekName()))
           fail("an axis");
         result.axis = name();
         expect("::");
@@ -184,7 +184,7 @@ private:
   }
 
   void nodeTest(PathStep &step) {
-    if (nameIsFollowedBy("(") && std::ranges::count(nodeTypes, peekName())) {
+    if (nameIsFollowedBy("(") && std::ranges::contains(nodeTypes, peekName())) {
       step.nodeType = name();
       expect("(");
       if (step.nodeType == "processing-instruction" && (peek() == '"' || peek() == '\''))
@@ -224,7 +224,7 @@ private:
       return Expr{Expr::Literal, Number, take(size)};
     }
     if (accept("$")) {
-      if (!std::ranges::count(variables_, peekName()))
+      if (!std::ranges::contains(variables_, peekName()))
         throw rt::Error("the XPath variable ", rt::quote(peekName()), " has no value");
       return Expr{Expr::Variable, String, name()};
     }
@@ -233,7 +233,7 @@ private:
       expect(")");
       return inner;
     }
-    if (nameIsFollowedBy("(") && !std::ranges::count(nodeTypes, peekName()))
+    if (nameIsFollowedBy("(") && !std::ranges::contains(nodeTypes, peekName()))
       return call();
     return std::nullopt;
   }

@@ -19,7 +19,7 @@ void ignoreDefaultNamespaces(Expr &expr) {
 }
 
 static std::string printText(const std::string &text) {
-  const char *quote = text.find('\'') == text.npos ? "'" : "\"";
+  const char *quote = !text.contains('\'') ? "'" : "\"";
   return cat(quote, text, quote);
 }
 

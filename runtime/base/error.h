@@ -19,7 +19,7 @@ enum ExitCode : int {
 };
 
 /// A fault in the user's settings, data or environment. Whoever catches it adds the step.
-class Error : public std::runtime_error {
+class [[nodiscard]] Error : public std::runtime_error {
 public:
   template <class... Pieces>
   explicit Error(MessagePiece first, const Pieces &...rest) : std::runtime_error(cat(first, rest...)) {}

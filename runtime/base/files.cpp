@@ -84,7 +84,7 @@ void createFolders(const std::string &path) {
 
 std::string localPath(std::string_view name) {
   std::string path = plainPath(name);
-  if (path.find('\0') != path.npos)
+  if (path.contains('\0'))
     throw Error("the path ", quote(name), " holds a NUL character");
   if (const size_t scheme = path.find("://"); scheme != path.npos && scheme > 1 && path.find('/') > scheme)
     throw Error("the file scheme of ", quote(path.substr(0, scheme + 3)), " is not supported");

@@ -72,7 +72,7 @@ static void addTo(std::vector<Rule> &rules, std::string_view given) {
   const size_t equals = given.find('=');
   std::string from(given.substr(0, equals));
   std::ranges::replace(from, '\\', '/');
-  if (equals == given.npos || given.find('\n') != given.npos || equals + 1 == given.size() ||
+  if (equals == given.npos || given.contains('\n') || equals + 1 == given.size() ||
       !(from.starts_with('/') || findDrive(from)))
     throw Error("--map-path needs an absolute folder and its place here, such as 'C:\\etl=/srv/etl', not ",
                 quote(given));
@@ -119,7 +119,7 @@ std::string mappedPath(std::string path, std::string_view name) {
   const bool isShare = name.starts_with("\\\\") && !drive;
   if (!rules().empty() && !path.empty()) {
     const std::string whole = comparable(path);
-    const bool isRemote = drive || path.starts_with("//") || name.find("////") != name.npos;
+    const bool isRemote = drive || path.starts_with("//") || name.contains("////");
     for (const Rule &rule : rules())
       if (covers(rule, whole) && rule.ignoresCase <= isRemote) {
         const std::string mapped = rule.to + whole.substr(rule.from.size());

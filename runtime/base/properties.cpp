@@ -34,7 +34,7 @@ static char32_t takeUtf16Unit(std::string_view &text) {
 static std::string takeUnescaped(std::string_view &text, std::string_view terminators, bool isUtf8) {
   std::string result;
   auto take = [&] { return static_cast<unsigned char>(std::exchange(text, text.substr(1)).front()); };
-  while (!text.empty() && terminators.find(text.front()) == terminators.npos) {
+  while (!text.empty() && !terminators.contains(text.front())) {
     char32_t c = take();
     const bool isEscaped = c == '\\' && !text.empty();
     if (isEscaped)

@@ -186,7 +186,7 @@ std::string Variables::expandFully(std::string_view text, std::string_view what)
 }
 
 bool mentionsVariable(std::string_view text) {
-  return text.find("${") != text.npos || text.find("%%") != text.npos || text.find("$[") != text.npos;
+  return text.contains("${") || text.contains("%%") || text.contains("$[");
 }
 
 } // namespace ktrc::rt

@@ -50,7 +50,7 @@ void checkParameterCount(size_t marks, size_t values) {
 }
 
 void refuseZeroByte(Text sql) {
-  if (sql.find('\0') != sql.npos)
+  if (sql.contains('\0'))
     throw Refusal("the statement holds a zero byte");
 }
 

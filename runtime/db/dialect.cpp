@@ -41,12 +41,12 @@ bool Dialect::isReserved(std::string_view name) const {
                                         sqlServerReservedWords, oracleReservedWords, commonReservedWords,
                                         commonReservedWords};
   const std::string_view list = lists[static_cast<int>(product)];
-  return name.find(' ') == name.npos && list.find(cat(" ", asciiLower(name), " ")) != list.npos;
+  return !name.contains(' ') && list.contains(cat(" ", asciiLower(name), " "));
 }
 
 std::string Dialect::quote(std::string_view given) const {
   std::string name = withForcedCase(given);
-  if (name.empty() || name.find(quoteMark()) != name.npos)
+  if (name.empty() || name.contains(quoteMark()))
     return name;
   if (isReserved(name))
     return enclose(keepsReservedCase_ ? name : has(FoldsToLower) ? asciiLower(name) : asciiUpper(name), quoteMark());
@@ -70,7 +70,7 @@ std::string Dialect::qualify(std::string_view schema, const std::string &quotedN
 }
 
 std::string Dialect::literal(std::string_view text) const {
-  if ((product != Product::PostgreSql && !has(HasEscapes)) || text.find('\\') == text.npos)
+  if ((product != Product::PostgreSql && !has(HasEscapes)) || !text.contains('\\'))
     return enclose(text, '\'');
   std::string escaped;
   for (char c : text)

@@ -32,7 +32,7 @@ JdbcUrl::JdbcUrl(std::string text, const Vendor &vendor) : database(std::move(te
   }
   // DB2 has a colon before its first property.
   if (const size_t colon = database.rfind(':', database.find('='));
-      vendor.product == Product::Db2 && database.find('=') != database.npos && colon != database.npos &&
+      vendor.product == Product::Db2 && database.contains('=') && colon != database.npos &&
       database.find(';') > colon && database.find('/', colon) > database.find('='))
     database[colon] = ';';
   if (vendor.protocol == Protocol::Odbc && database.find(';') < database.find('?'))

@@ -154,8 +154,8 @@ bool RegularScanner::findStructure(const Dialect &dialect, char *text, size_t si
     found_.nonAsciiChunks.resize(found_.chunks);
   }
   const Text sample(text, std::min(size, 4 * chunkSize));
-  const bool crowded = sample.find('\r') != Text::npos ||
-                       (!dialect.enclosure.empty() && std::ranges::count(sample, dialect.enclosure[0]) > 4);
+  const bool crowded =
+      sample.contains('\r') || (!dialect.enclosure.empty() && std::ranges::count(sample, dialect.enclosure[0]) > 4);
   // Zeros, which mean nothing, fill the last chunk meanwhile.
   char following[chunkSize];
   std::memcpy(following, text + size, chunkSize);

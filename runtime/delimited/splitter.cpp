@@ -28,7 +28,7 @@ static bool matches(const LineFilter &filter, Text line) {
   if (filter.text.empty())
     return false;
   if (filter.position < 0)
-    return line.find(filter.text) != Text::npos;
+    return line.contains(filter.text);
   return compareFolded(substring(line, filter.position, filter.position + utf16Length(filter.text)), filter.text) == 0;
 }
 

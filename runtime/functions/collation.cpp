@@ -38,7 +38,7 @@ bool weighNamed(char32_t c, std::vector<Weights> &out) {
       out.insert(out.end(), {letterWeights(ligature[1], 2 + capital), letterWeights(ligature[2], 1)});
       return true;
     }
-  if (letters.find(small) != letters.npos)
+  if (letters.contains(small))
     return out.push_back(letterWeights(small, capital)), true;
   for (uint32_t i = 0; i < marks.size(); i += 2)
     if (c >= marks[i] && c <= marks[i + 1])

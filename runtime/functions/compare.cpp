@@ -24,7 +24,7 @@ std::vector<std::string> splitList(Text list) {
   return items;
 }
 
-bool fn::inList(Text text, Text list) { return std::ranges::count(splitList(list), text) > 0; }
+bool fn::inList(Text text, Text list) { return std::ranges::contains(splitList(list), text); }
 
 int64_t fn::compareBinaries(std::optional<Binary> a, std::optional<Binary> b) {
   if (const int64_t order = compareBy(a, b, [](Binary value) { return value.bytes.size(); }); order || !a)

@@ -67,7 +67,7 @@ KTRC_FUNCTION inline bool isLess(int64_t order) { return order < 0; }
 KTRC_FUNCTION inline bool isGreater(int64_t order) { return order > 0; }
 KTRC_FUNCTION inline int64_t reversed(int64_t order) { return -order; }
 
-KTRC_FUNCTION inline bool contains(Text text, Text part) { return text.find(part) != Text::npos; }
+KTRC_FUNCTION inline bool contains(Text text, Text part) { return text.contains(part); }
 KTRC_FUNCTION inline bool startsWith(Text text, Text start) { return text.starts_with(start); }
 KTRC_FUNCTION inline bool endsWith(Text text, Text end) { return text.ends_with(end); }
 /// `%` is any run of characters and `?` is one, within a line.

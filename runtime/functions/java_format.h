@@ -10,7 +10,7 @@ struct JavaConversion {
   /// Takes it from a text that starts with '%'.
   static JavaConversion take(Text &text);
 
-  bool has(char flag) const { return flags.find(flag) != Text::npos; }
+  bool has(char flag) const { return flags.contains(flag); }
   /// Whether it is supported for a value of the class. That of a null is "null".
   bool suits(Text className) const;
 

@@ -107,7 +107,7 @@ int64_t arrayLength(Binary parts) { return static_cast<int64_t>(Parts(parts).siz
 void formEncode(TextBuilder &out, Text text) {
   constexpr Text hex = "0123456789ABCDEF", kept = "0123456789.-*_ ";
   for (const char c : text) {
-    if (((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || kept.find(c) != Text::npos) {
+    if (((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || kept.contains(c)) {
       out.append(c == ' ' ? '+' : c);
     } else {
       const char escape[] = {'%', hex[c >> 4 & 15], hex[c & 15]};

@@ -209,7 +209,7 @@ bool startsWithAny(Text word, std::initializer_list<Text> starts) {
 }
 
 uint8_t traitsOf(Text word) {
-  const bool isSlavic = word.find_first_of("WK") != Text::npos || word.find("CZ") != Text::npos;
+  const bool isSlavic = word.find_first_of("WK") != Text::npos || word.contains("CZ");
   return (startsWithAny(word, {"VAN ", "VON ", "SCH"}) ? Germanic : 0) | (isSlavic ? Slavic : 0) |
          (word.starts_with("MC") ? StartsWithMc : 0) | (word.starts_with("SAN ") ? StartsWithSan : 0) |
          (word.starts_with("SCH") ? StartsWithSch : 0) |

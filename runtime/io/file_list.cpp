@@ -34,7 +34,7 @@ public:
     if (!folder || fstat(dirfd(folder.get()), &status) != 0)
       throw systemError("list the folder", path);
     // A symbolic link may lead back to a folder that is being searched.
-    if (std::ranges::count(ancestors_, std::pair(status.st_dev, status.st_ino)) != 0)
+    if (std::ranges::contains(ancestors_, std::pair(status.st_dev, status.st_ino)))
       return;
     ancestors_.emplace_back(status.st_dev, status.st_ino);
     while (const dirent *entry = readdir(folder.get())) {

@@ -17,7 +17,7 @@ namespace ktrc::rt {
 NameValues wholeEnvironment() {
   NameValues values;
   for (char **entry = environ; *entry; ++entry)
-    if (const std::string_view text = *entry; text.find('=') != text.npos)
+    if (const std::string_view text = *entry; text.contains('='))
       values.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
   return values;
 }
@@ -55,7 +55,7 @@ std::vector<char *> pointersTo(std::vector<std::string> &texts) {
 pid_t spawn(const Command &command, int output, int errors) {
   std::vector<std::string> words = command.words, environment;
   for (const std::string &word : words)
-    if (word.find('\0') != word.npos)
+    if (word.contains('\0'))
       throw Error("an argument for ", quote(words.front()), " holds a NUL character");
   for (const auto &[name, value] : command.environment)
     environment.push_back(cat(name, "=", value));

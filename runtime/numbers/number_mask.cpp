@@ -52,7 +52,7 @@ private:
   }
 
   bool take(Text token) { return takeToken(rest_, token); }
-  bool atDigitSign() const { return !rest_.empty() && digitSigns.find(rest_[0]) != Text::npos; }
+  bool atDigitSign() const { return !rest_.empty() && digitSigns.contains(rest_[0]); }
 
   /// True if a semicolon ends it.
   bool readSubpattern(Affixes &affixes, bool negative) {

@@ -106,7 +106,7 @@ private:
     const std::string text = isDecoded ? Charset(mark ? mark->charset : settings_["encoding"].text())
                                              .decode(bytes.substr(mark ? mark->bytes.size() : 0))
                                        : std::string(bytes);
-    if (text.find('\0') != Text::npos)
+    if (text.contains('\0'))
       throw Error("there is a zero byte, as in UTF-16 without a byte order mark");
     if (!isIni)
       return {parseJavaProperties(text, isDecoded)};

@@ -151,7 +151,7 @@ static void writeNodes(TextBuilder &out, const xmlNode *node, const DomEscaper &
     else if (node->type == XML_PI_NODE)
       out.append(cat("<?", textOf(node->name), content.empty() ? "" : " ", content, "?>"));
     // The parser joins sections that touch, which is how a "]]>" gets into one.
-    else if (node->type == XML_CDATA_SECTION_NODE && content.find("]]>") == Text::npos)
+    else if (node->type == XML_CDATA_SECTION_NODE && !content.contains("]]>"))
       out.append(cat("<![CDATA[", content, "]]>"));
     else
       escaper.append(out, content, false);

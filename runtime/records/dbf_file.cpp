@@ -84,7 +84,7 @@ void DbfFile::decode(std::string_view bytes, const Task &task) const {
     if (kind == 'C')
       return text;
     const bool isBlank = text.find_first_not_of(kind == 'D' ? " 0" : " ") == Text::npos;
-    return isBlank || text.find('?') != Text::npos ? Value() : Value(fn::trimStart(text));
+    return isBlank || text.contains('?') ? Value() : Value(fn::trimStart(text));
   };
   for (; !bytes.empty(); bytes.remove_prefix(recordSize_)) {
     if (bytes[0] == deleted)

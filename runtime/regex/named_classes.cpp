@@ -132,7 +132,7 @@ constexpr Block blocks[] = {
     {"supplementalsymbolsandpictographs", {0x1F900, 0x1F9FF}},
 };
 
-bool isAmong(Text name, Text names) { return std::ranges::count(split(names, ' '), name) != 0; }
+bool isAmong(Text name, Text names) { return std::ranges::contains(split(names, ' '), name); }
 
 template <class Entry, size_t Count>
 const Entry *lookUp(const Entry (&table)[Count], Text name) {

@@ -35,7 +35,7 @@ std::optional<bool> InfixMatch::matches(Text subject) const {
   ShortText held;
   const bool isOneLine = held.loadAscii(subject)
                              ? !(held.positionsOf('\n') | held.positionsOf('\r'))
-                             : isAscii(subject) && subject.find('\n') == Text::npos && subject.find('\r') == Text::npos;
+                             : isAscii(subject) && !subject.contains('\n') && !subject.contains('\r');
   if (!isOneLine)
     return std::nullopt;
   if (openStart && openEnd)

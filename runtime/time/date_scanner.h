@@ -27,9 +27,7 @@ public:
     rest_.remove_prefix(found ? literal.size() : 0);
     return found;
   }
-  bool acceptOneOf(Text characters) {
-    return !atEnd() && characters.find(rest_[0]) != Text::npos && accept(rest_.substr(0, 1));
-  }
+  bool acceptOneOf(Text characters) { return !atEnd() && characters.contains(rest_[0]) && accept(rest_.substr(0, 1)); }
   bool acceptIgnoringCase(Text word);
   /// The index of the longest name that is next, in any case.
   std::optional<int> name(std::span<const std::string> names);

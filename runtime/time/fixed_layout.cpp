@@ -60,7 +60,7 @@ bool isReadable(const std::vector<Place> &places, const Settings &settings) {
   const bool hasShortYear = count({Place::Digit, 2}) > count({Place::Digit, 0});
   // JDBC's form comes before the mask, and is always in the run's zone.
   const bool isOverruled =
-      settings["timestamp"].flag() && blank.find("0000-00-00 00:00:00") != Text::npos &&
+      settings["timestamp"].flag() && blank.contains("0000-00-00 00:00:00") &&
       !(settings["mask"].text().starts_with("yyyy-MM-dd HH:mm:ss") && settings["zone"].isMissing());
   return places.size() >= 4 && !hasShortYear && !isOverruled;
 }

@@ -132,7 +132,7 @@ struct TimeZone::Rules {
     } else if (cctz::time_zone zone; id.find_first_of(".:") == Text::npos && !id.starts_with('/') &&
                                      cctz::load_time_zone(fileOf(id), &zone)) {
       rules->tabulate(readPeriods(zone));
-    } else if (cctz::time_zone any; id.find('/') != Text::npos && !cctz::load_time_zone("Europe/Paris", &any)) {
+    } else if (cctz::time_zone any; id.contains('/') && !cctz::load_time_zone("Europe/Paris", &any)) {
       throw Error("cannot load the time zone ", quote(id), ": install the tzdata package");
     } else {
       return nullptr;

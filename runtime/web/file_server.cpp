@@ -90,8 +90,7 @@ static std::string asFolder(const std::string &path) { return path.empty() || pa
 
 std::string FileServer::urlOf(const std::string &resolved) const {
   const std::string &host = options_.host;
-  std::string url =
-      cat(options_.isSftp ? "sftp://" : "ftp://", host.find(':') == host.npos ? host : cat("[", host, "]"));
+  std::string url = cat(options_.isSftp ? "sftp://" : "ftp://", !host.contains(':') ? host : cat("[", host, "]"));
   url += !options_.isSftp ? "/" : resolved.starts_with('/') ? "" : "/~/";
   for (const unsigned char byte : options_.names.encode(resolved))
     if (constexpr std::string_view digits = "0123456789ABCDEF"; byte == '/')
@@ -164,12 +163,11 @@ std::vector<std::string> FileServer::listing(bool namesOnly) {
 std::vector<std::string> FileServer::files() {
   // A long listing has no fixed form, so it only tells which names are worth asking about.
   std::vector<std::string> others = listing(false), names;
-  std::erase_if(others, [](const std::string &line) {
-    return line[0] != 'd' && line[0] != 'l' && line.find("<DIR>") == line.npos;
-  });
+  std::erase_if(others,
+                [](const std::string &line) { return line[0] != 'd' && line[0] != 'l' && !line.contains("<DIR>"); });
   for (const std::string &line : listing(true)) {
     const std::string name = baseName(line);
-    const auto mentions = [&](const std::string &other) { return other.find(name) != other.npos; };
+    const auto mentions = [&](const std::string &other) { return other.contains(name); };
     if (!name.empty() && name != "." && name != ".." && !(std::ranges::any_of(others, mentions) && hasFolder(name)))
       names.push_back(name);
   }

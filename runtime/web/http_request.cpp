@@ -126,7 +126,7 @@ private:
   Request makeRequest(Text url, const Value *arguments) const {
     constexpr Text methods[] = {"GET", "HEAD", "DELETE", "OPTIONS", "POST", "PUT", "PATCH"};
     Request request{.method = std::string(arguments[Method].textOrEmpty())};
-    if (std::ranges::count(methods, request.method) == 0)
+    if (!std::ranges::contains(methods, request.method))
       throw Error("the method ", quote(request.method), " is none of GET, HEAD, DELETE, OPTIONS, POST, PUT and PATCH");
 
     std::string matrix;

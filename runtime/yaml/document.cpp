@@ -183,7 +183,7 @@ private:
   /// A text that would be read back as another type is quoted, or tagged.
   void scalar(const Node &node) {
     const bool isString = node.kind == Node::String;
-    const bool isPlain = resolve(node.text).kind == node.kind && (isString || node.text.find(':') == Text::npos);
+    const bool isPlain = resolve(node.text).kind == node.kind && (isString || !node.text.contains(':'));
     std::string tag = cat(standardTag, isString                  ? "str"
                                        : node.kind == Node::Time ? "timestamp"
                                                                  : "float"),

@@ -9,11 +9,11 @@
 
 namespace ktrc::rt::yaml {
 
-static bool isAmong(Text text, std::initializer_list<Text> words) { return std::ranges::count(words, text) > 0; }
+static bool isAmong(Text text, std::initializer_list<Text> words) { return std::ranges::contains(words, text); }
 
 /// Digits without sign or underscores, in base 2, 8, 10, 16 or, between colons, 60.
 static std::string decimalDigits(Text digits) {
-  if (digits[0] != '0' && digits.find(':') == Text::npos)
+  if (digits[0] != '0' && !digits.contains(':'))
     return std::string(digits);
   TextBuilder arena;
   BigNumber value = big::fromInteger(arena, 0);
@@ -57,7 +57,7 @@ static std::optional<Date> timeOf(Text text) {
   if (takeToken(text, "."))
     for (int64_t unit = 100; !text.empty() && text[0] >= '0' && text[0] <= '9'; unit /= 10, text.remove_prefix(1))
       time += unit * (text[0] - '0');
-  const int sign = text.find('-') != Text::npos ? -1 : 1, zoneHours = number();
+  const int sign = text.contains('-') ? -1 : 1, zoneHours = number();
   return Date{time - sign * (zoneHours * millisecondsPerHour + number() * millisecondsPerMinute)};
 }
 

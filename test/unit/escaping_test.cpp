@@ -40,7 +40,7 @@ TEST(Escaping, EnclosesExactlyTheCellsThatNeedIt) {
       out.append("before");
       fn::encloseIfNeeded(out, text, separator, "\"", true);
       const bool needed =
-          text.find_first_of("\"\r\n") != Text::npos || (!separator.empty() && text.find(separator) != Text::npos);
+          text.find_first_of("\"\r\n") != Text::npos || (!separator.empty() && text.contains(separator));
       ASSERT_EQ(out.current(), needed ? cat("before\"", replaced(text, {{'"', "\"\""}}), "\"") : cat("before", text));
     }
   });

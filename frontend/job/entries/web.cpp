@@ -9,7 +9,7 @@ static bool mayHoldSecret(const std::string &header) {
   const std::string name = rt::asciiLower(header);
   return std::ranges::any_of(
       std::initializer_list<std::string_view>{"auth", "cookie", "key", "password", "secret", "token"},
-      [&](std::string_view word) { return name.find(word) != name.npos; });
+      [&](std::string_view word) { return name.contains(word); });
 }
 
 static Settings readHeaders(const Step &entry) {

@@ -108,7 +108,7 @@ public:
       return;
     std::vector<std::string> updated;
     for (const Xml value : updated_)
-      if (const std::string name = column(value["name"]); !std::ranges::count(keys, name, &rt::db::Column::name))
+      if (const std::string name = column(value["name"]); !std::ranges::contains(keys, name, &rt::db::Column::name))
         updated.push_back(name);
     settings.set("identity", argument(ir::concat(identity, Type::Binary)).index)
         .set("isolated", Settings{{"table", table_.text()}, {"keys", rt::db::toSettings(keys)}, {"updated", updated}});

@@ -12,7 +12,7 @@ namespace ktrc::frontend {
 static Column asKey(const Step &step, Column field, Type type) {
   constexpr std::string_view dayMasks[] = {"yyyy/MM/dd", "yyyy-MM-dd", "yyyyMMdd",   "MM/dd/yyyy", "MM-dd-yyyy",
                                            "MM/dd/yy",   "MM-dd-yy",   "dd/MM/yyyy", "dd-MM-yyyy"};
-  if (field.type == Type::Date && std::ranges::count(dayMasks, field.format.mask))
+  if (field.type == Type::Date && std::ranges::contains(dayMasks, field.format.mask))
     setValue(field, ir::call("remove_time", {valueOf(step, field), timeZone()}));
   return field.type == type ? field : Column{field.name, type, field.format, valueAs(step, field, type)};
 }

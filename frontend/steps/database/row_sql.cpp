@@ -65,7 +65,7 @@ ExprPtr required(const ExprPtr &value, std::string_view role, const Column &fiel
 
 bool needsRowsBack(const Step &step) {
   const Compilation &compilation = step.lowering().compilation;
-  return !step.targets().empty() || step.hasErrorHop() || std::ranges::count(compilation.taps, step.name());
+  return !step.targets().empty() || step.hasErrorHop() || std::ranges::contains(compilation.taps, step.name());
 }
 
 Sql Lookup::sql() const {
@@ -176,7 +176,7 @@ static const std::string &tableOf(Xml step) {
 void RowCall::awaitOtherWriters() {
   const std::vector<StepNode> &steps = step.lowering().transformation.steps;
   // Such a step sets an order of its own, which this must not contradict.
-  if (std::ranges::count(steps, "BlockUntilStepsFinish", &StepNode::type) > 0)
+  if (std::ranges::contains(steps, "BlockUntilStepsFinish", &StepNode::type))
     return;
   // SQLite has one lock for all its tables.
   const bool locksAll = database.dialect().product == rt::db::Product::Sqlite;

@@ -23,7 +23,7 @@ bool isChoice(Xml type) {
 
 bool isKnownToBeEmpty(const std::vector<ir::Op> &ops, const ir::StreamPtr &stream) {
   for (const ir::Op &op : ops)
-    if (std::ranges::count(op.outputs, stream, &ir::Output::stream))
+    if (std::ranges::contains(op.outputs, stream, &ir::Output::stream))
       return op.keepsScope() ? isKnownToBeEmpty(ops, op.inputs[0].stream)
                              : op.name == "table" && op.settings["rows"].items().empty();
   return false;

@@ -9,7 +9,7 @@ namespace {
 
 /// A test for a name. Those of elements match in any case.
 std::string named(Xml where, std::string_view name, bool anyCase = true) {
-  if (name.empty() || name.find('\'') != name.npos)
+  if (name.empty() || name.contains('\''))
     where.fail(rt::cat(rt::quote(name), " is not an XML name"));
   return anyCase ? rt::cat("*[lower-case(name())=lower-case('", name, "')]") : rt::cat("*[name()='", name, "']");
 }

@@ -80,7 +80,7 @@ Names visibleFields(const Scripts &scripts, const Rows &rows, const std::vector<
   const bool computesNames = scripts.use({"eval", "this", "LoadScriptFile"});
   Names names;
   for (const Column &column : rows.columns)
-    if (std::ranges::count(variables, column.name) > 0 && !scripts.mention(column.name))
+    if (std::ranges::contains(variables, column.name) && !scripts.mention(column.name))
       names.insert(column.name);
     else if (scripts.transform.text().find(column.name) != std::string::npos &&
              (computesNames || scripts.use({column.name})))

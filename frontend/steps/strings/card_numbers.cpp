@@ -94,7 +94,7 @@ Rows generateNumbers(Step &step, Xml field) {
   const Brand brand = generatedBrand(field["cctype"]);
   const int64_t length = rt::toInteger(step.bind(field["cclen"].text())).value_or(-1);
   const int64_t count = rt::toInteger(step.bind(field["ccsize"].text())).value_or(-1);
-  if (brand.lengths.empty() ? length < 4 || length > 1000 : std::ranges::count(brand.lengths, length) == 0)
+  if (brand.lengths.empty() ? length < 4 || length > 1000 : !std::ranges::contains(brand.lengths, length))
     field["cclen"].fail(rt::cat("no number of ", brand.name, " has this length"));
   if (count < 0)
     field["ccsize"].fail("the count of numbers must be a whole number, and not negative");

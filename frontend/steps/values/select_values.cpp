@@ -55,7 +55,7 @@ static void warnOfLostFields(const Step &step, const std::vector<Xml> &entries, 
     for (const Rows &given : step.lowering().sent(transformation.find(input["name"].text()).value_or(0)))
       for (const Column &column : dropped)
         if (given.find(column.name) && !isListed(declared, column.name) &&
-            std::ranges::count(lost, rt::quote(column.name)) == 0)
+            !std::ranges::contains(lost, rt::quote(column.name)))
           lost.push_back(rt::quote(column.name));
     if (!lost.empty())
       step.warn(entries.front(),

@@ -251,7 +251,7 @@ public:
     if (!bind(parameters))
       throw zeroByte();
     const std::vector<std::string> words = server_.dialect.words(sql_);
-    const auto has = [&](const char *word) { return std::ranges::count(words, word) > 0; };
+    const auto has = [&](const char *word) { return std::ranges::contains(words, word); };
     const bool canNest = has("select") && (words[0] == "select" || words[0] == "with") &&
                          std::ranges::none_of(std::initializer_list{"insert", "update", "delete", "into"}, has);
     const bool isCopy = canNest && types_.empty();
@@ -272,7 +272,7 @@ public:
     std::vector<Oid> arrays(types_.size());
     for (int index = 0; index < count(); ++index)
       arrays[index] = arrayOf(pq().PQparamtype(description.get(), index));
-    if (arrays.empty() || std::ranges::count(arrays, oid::unspecified) > 0)
+    if (arrays.empty() || std::ranges::contains(arrays, oid::unspecified))
       return nullptr;
     return std::make_unique<SetStatement>(server_, sql, sourceAt, types_, arrays, columns_);
   }

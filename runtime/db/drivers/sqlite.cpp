@@ -117,7 +117,7 @@ private:
 };
 
 Column declaredColumn(const std::string &name, const std::string &type, const Dialect &dialect) {
-  const auto has = [&](const char *part) { return type.find(part) != type.npos; };
+  const auto has = [&](const char *part) { return type.contains(part); };
   const size_t open = type.find('(');
   const std::vector<Text> sizes =
       split(open == type.npos ? "" : Text(type).substr(open + 1, type.find(')') - open - 1), ',');

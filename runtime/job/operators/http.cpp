@@ -23,7 +23,7 @@ Error refusal(const web::Request &request, const web::Response &response) {
 
 std::string hostOf(std::string_view url) {
   const std::string shown = web::shownUrl(url);
-  const size_t start = shown.find("://") == shown.npos ? 0 : shown.find("://") + 3;
+  const size_t start = !shown.contains("://") ? 0 : shown.find("://") + 3;
   return shown.substr(start, shown.find_first_of(":/", start) - start);
 }
 

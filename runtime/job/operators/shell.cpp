@@ -124,9 +124,9 @@ private:
     const std::string ignored =
         cat(",", site.variables().get("SHELL_STEP_ENVIRONMENT_VARIABLES_TO_IGNORE").value_or(""), ",");
     for (const auto &[name, value] : site.variables().all()) {
-      const bool isSecret = name.starts_with("KTRC_") || value.find("${KTRC_") != value.npos;
-      const bool fits = name.find('=') == name.npos && name.size() + value.size() <= longest;
-      if (!isSecret && fits && ignored.find(cat(",", name, ",")) == ignored.npos)
+      const bool isSecret = name.starts_with("KTRC_") || value.contains("${KTRC_");
+      const bool fits = !name.contains('=') && name.size() + value.size() <= longest;
+      if (!isSecret && fits && !ignored.contains(cat(",", name, ",")))
         values[name] = value;
     }
     return values;

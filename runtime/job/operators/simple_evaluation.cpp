@@ -58,7 +58,7 @@ private:
     if (test_ == "different")
       return text != other;
     if (test_ == "contains" || test_ == "notcontains")
-      return (text.find(other) != Text::npos) != isNegated;
+      return (text.contains(other)) != isNegated;
     // The second is PDI's spelling.
     if (test_ == "startswith" || test_ == "notstatwith")
       return text.starts_with(other) != isNegated;

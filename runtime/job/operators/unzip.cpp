@@ -19,7 +19,7 @@ namespace {
 std::string memberPath(const ZipMember &member, const std::string &archive) {
   std::string name = member.name;
   std::ranges::replace(name, '\\', '/');
-  if (std::ranges::count(split(name, '/'), "..") > 0)
+  if (std::ranges::contains(split(name, '/'), ".."))
     throw Error("the member ", quote(member.name), " of ", quote(archive), " would lie outside the target folder");
   return absolutePath("/" + name);
 }
@@ -114,9 +114,8 @@ private:
       throw Error(quote(target), " exists already");
     const auto ours = static_cast<int64_t>(member.size), theirs = sizeOf(target);
     return choice == "overwrite" || (choice == "overwrite_diff_size" && ours != theirs) ||
-           (choice.find("equal") != choice.npos && ours == theirs) ||
-           (choice.starts_with("overwrite_zip") &&
-            (choice.find("small") != choice.npos ? ours < theirs : ours > theirs));
+           (choice.contains("equal") && ours == theirs) ||
+           (choice.starts_with("overwrite_zip") && (choice.contains("small") ? ours < theirs : ours > theirs));
   }
 
   void extract(ZipReader &reader, const ZipMember &member, std::string target, const std::string &archive) const {

@@ -32,7 +32,7 @@ void Parser::feed(Text piece, int64_t offset, Ending ending) {
   end_ = piece.end();
   beginOffset_ = offset;
   ending_ = ending;
-  hasReturns_ = piece.find('\r') != Text::npos;
+  hasReturns_ = piece.contains('\r');
   limits_.allowFor(piece.size());
   marks_.reset(begin_, end_);
 }
@@ -164,7 +164,7 @@ void Parser::checkMarksBefore(const char *end) {
 }
 
 Text Parser::copyWithLineFeeds(Text text) {
-  if (text.find('\r') == Text::npos)
+  if (!text.contains('\r'))
     return text;
   arena_.begin();
   appendWithLineFeeds(arena_, text);

@@ -38,7 +38,7 @@ Paths::Paths(const Settings &settings, const std::vector<bool> &wanted)
   for (PathNode &node : nodes_) {
     link(node);
     if (node.texts.size() == 1 && !node.texts[0].firstNodeOnly && !node.next && !node.name.local.empty() &&
-        node.attributes.empty() && std::ranges::count(loop, &node) == 0)
+        node.attributes.empty() && !std::ranges::contains(loop, &node))
       node.soleField = node.texts[0].field;
   }
 }

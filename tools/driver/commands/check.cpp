@@ -88,7 +88,7 @@ Finding examine(const std::string &path, const rt::Inputs &inputs) {
       finding.differences.emplace(difference);
   });
   for (const ir::Diagnostic &diagnostic : survey.compilation.diagnostics) {
-    if (diagnostic.severity == ir::Diagnostic::Warning && diagnostic.message.find("differ") != std::string::npos)
+    if (diagnostic.severity == ir::Diagnostic::Warning && diagnostic.message.contains("differ"))
       finding.differences.insert(withoutStep(diagnostic.message));
     if (diagnostic.severity != ir::Diagnostic::Error)
       continue;

@@ -57,7 +57,7 @@ std::string overview() {
 
 std::string helpOf(const Command &command) {
   std::string text = cat("Usage: ", usageOf(command), "\n  ", command.summary, "\n");
-  if (command.synopsis.find("FILE") != text.npos || command.synopsis.find("PATH") != text.npos)
+  if (command.synopsis.contains("FILE") || command.synopsis.contains("PATH"))
     text += "\nIt also takes:\n" + describeCommonOptions();
   text += command.examples.empty() ? "" : "\nExamples:\n";
   for (std::string_view example : examplesOf(command))

@@ -29,7 +29,7 @@ struct Variable {
 
 bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> words) {
   const std::string lower = rt::asciiLower(text);
-  return std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != lower.npos; });
+  return std::ranges::any_of(words, [&](std::string_view word) { return lower.contains(word); });
 }
 
 /// For the name of a variable, a tag or a header.
@@ -41,7 +41,7 @@ bool suggestsSecret(std::string_view name) {
 
 bool looksSecret(std::string_view value) {
   return value.starts_with("Encrypted ") || mentionsAny(value, {"password", "pwd=", "token=", "key=", "bearer "}) ||
-         (value.find('@') != value.npos && value.find(':') < value.find('@'));
+         (value.contains('@') && value.find(':') < value.find('@'));
 }
 
 std::vector<std::string> namesIn(std::string_view text) {
@@ -153,7 +153,7 @@ private:
           for (const std::string &other : namesIn(value.text)) {
             Variable &used = variables_[other];
             changed |= variable.isSecret && !std::exchange(used.isSecret, true);
-            if (const std::string use = "the value of " + name; !std::ranges::count(used.uses, use)) {
+            if (const std::string use = "the value of " + name; !std::ranges::contains(used.uses, use)) {
               used.uses.push_back(use);
               changed = true;
             }
@@ -171,7 +171,7 @@ private:
     const rt::Inputs &inputs = command_.options.inputs;
     const std::string home = inputs.property("KETTLE_HOME").value_or(*inputs.property("user.home"));
     const auto entries = rt::parseProperties(rt::readFileIfExists(home + "/.kettle/kettle.properties").value_or(""));
-    return std::ranges::count(entries, std::pair(name, *inputs.property(name))) > 0;
+    return std::ranges::contains(entries, std::pair(name, *inputs.property(name)));
   }
 
   std::optional<Value> valueAtStart(const std::string &name) const {
@@ -198,7 +198,7 @@ private:
     return values;
   }
 
-  bool isBound(const std::string &name) const { return std::ranges::count(compilation_.boundNames, name) > 0; }
+  bool isBound(const std::string &name) const { return std::ranges::contains(compilation_.boundNames, name); }
   static std::string shown(const Variable &variable, const Value &value) {
     return variable.isSecret && !value.text.empty() ? "********" : value.text;
   }

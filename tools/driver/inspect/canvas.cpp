@@ -26,7 +26,7 @@ std::string_view kindOf(Xml element) {
     return "database";
   for (const auto &[kind, words] : families)
     for (std::string_view word : rt::split(words, ' '))
-      if (type.find(word) != type.npos)
+      if (type.contains(word))
         return kind;
   return "transform";
 }

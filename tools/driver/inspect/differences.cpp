@@ -39,7 +39,7 @@ constexpr Difference differences[] = {
 bool ordersItsInputs(std::string_view type) {
   for (std::string_view part :
        {"Join", "Merge", "Append", "Mapping", "StreamLookup", "FuzzyMatch", "Validator", "MetaInject"})
-    if (type.find(part) != type.npos)
+    if (type.contains(part))
       return true;
   return false;
 }

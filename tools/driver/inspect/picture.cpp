@@ -53,7 +53,7 @@ public:
   int64_t percentOf(const std::string &step, std::string_view name = "") const {
     int64_t own = 0;
     for (const Settings &node : report_["time"].items())
-      if (std::ranges::count(node["steps"].texts(), step) && (name.empty() || node["operator"].text() == name))
+      if (std::ranges::contains(node["steps"].texts(), step) && (name.empty() || node["operator"].text() == name))
         own += node["ns"].integer();
     return total_ > 0 ? (100 * own + total_ / 2) / total_ : 0;
   }
@@ -139,7 +139,7 @@ private:
     const Settings noReport;
     Painter painter(studio_, "", callee, cat(prefix_, path, "/"), noReport);
     const std::string file = painter.survey_.compilation.module.link["file"].text();
-    if (!file.empty() && !std::ranges::count(studio_.openFiles, file))
+    if (!file.empty() && !std::ranges::contains(studio_.openFiles, file))
       node.inside.push_back(painter.paint(file));
   }
 

@@ -359,7 +359,7 @@ bool Reader::fetch(Result &out) {
     bind();
   if (!statement_.check(lib().SQLFetch(statement_)))
     return false;
-  if (isBound_ && std::ranges::count(std::span(statuses_).first(fetched_), SQL_ROW_ERROR) > 0)
+  if (isBound_ && std::ranges::contains(std::span(statuses_).first(fetched_), SQL_ROW_ERROR))
     statement_.raise();
   for (size_t row = 0; row < fetched_; ++row)
     for (size_t column = 0; column < cells_.size(); ++column) {

@@ -69,7 +69,7 @@ private:
     for (const std::string &name : installed)
       if (mentions(name, vendor_.driver))
         best = std::max(best, name);
-    if (best.empty() && vendor_.product == Product::SqlServer && std::ranges::count(installed, "FreeTDS"))
+    if (best.empty() && vendor_.product == Product::SqlServer && std::ranges::contains(installed, "FreeTDS"))
       return "FreeTDS";
     if (best.empty())
       throw address_.unreachable(cat("no ODBC driver in odbcinst.ini has ", quote(vendor_.driver),
@@ -111,7 +111,7 @@ private:
     if (!instance.empty())
       server += "\\" + instance;
     // jTDS prefers an instance to a port, and Microsoft's driver does the reverse.
-    if (server.find('\\') == server.npos || (!address_.port.empty() && vendor_.type != "MSSQL"))
+    if (!server.contains('\\') || (!address_.port.empty() && vendor_.type != "MSSQL"))
       server += "," + port_;
     add("Server", server);
     add("Database", option("databaseName").empty() ? option("database") : option("databaseName"));

@@ -185,7 +185,7 @@ private:
     handle_.check(lib().SQLSetStmtAttrW(handle_, SQL_ATTR_PARAM_STATUS_PTR, statuses.data(), 0));
     // The refusal of some rows may be reported as a mere warning, and with any of the results.
     for (SQLRETURN status = lib().SQLExecute(handle_);; status = lib().SQLMoreResults(handle_)) {
-      if (std::ranges::count(statuses, SQL_PARAM_ERROR) > 0)
+      if (std::ranges::contains(statuses, SQL_PARAM_ERROR))
         handle_.raise();
       if (!handle_.check(status))
         break;
