@@ -75,10 +75,12 @@ void link(const std::string &object, Product product, const std::vector<std::str
     words.insert(words.end(), {"--undefined=ktrc_compile_now", "-rpath", gccFolder});
   for (const std::string &symbol : neededSymbols)
     words.push_back("--undefined=" + symbol);
-  words.insert(words.end(), {pathOf(objectFile), libraryFolder + "/libktrc_runtime.a"});
-  add(isGuest ? SHARED_RUNTIME_LIBRARIES : RUNTIME_LIBRARIES);
-  // Exceptions and objects cross between a host and its guests, so they share one C++ library.
+  words.push_back(pathOf(objectFile));
+  // Exceptions and objects cross between a host and its guests, so they share one C++ library. It comes first, or a
+  // library's call of std::string would pull in whichever member of the runtime has a copy, and all that this needs.
   add(product == Product::Whole ? STATIC_CXX : SHARED_CXX);
+  words.push_back(libraryFolder + "/libktrc_runtime.a");
+  add(isGuest ? SHARED_RUNTIME_LIBRARIES : RUNTIME_LIBRARIES);
   add(isGuest ? SHARED_END : EXECUTABLE_END);
   writeProgram(path, runLinker(words, path));
 }
