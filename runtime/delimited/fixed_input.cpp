@@ -110,8 +110,12 @@ private:
   };
 
   /// A line of another length than the record's would shift every later field.
-  std::optional<std::string> misfitOf(Text rest) const {
-    const bool endsLine = rest.size() > recordSize_ && isLineEnd(rest[recordSize_]);
+  std::optional<std::string> misfitOf(Text rest) {
+    // The last field may be wide enough to hold the line end, if it does so in every record.
+    if (records_ == 0)
+      holdsOwnEnd_ = lineEnds_ && rest.find('\n') == recordSize_ - 1;
+    const bool endsLine =
+        holdsOwnEnd_ ? rest.find('\n') == recordSize_ - 1 : rest.size() > recordSize_ && isLineEnd(rest[recordSize_]);
     if (lineEnds_ ? endsLine : !endsLine || records_ > 0)
       return std::nullopt;
     const bool holdsLineEnd = std::ranges::any_of(rest.substr(0, recordSize_), isLineEnd);
@@ -148,6 +152,7 @@ private:
   std::vector<size_t> widths_;
   std::vector<uint32_t> positions_;
   size_t recordSize_ = 0, records_ = 0;
+  bool holdsOwnEnd_ = false;
   std::string unread_;
   PerThread<Slot> slots_;
 };
