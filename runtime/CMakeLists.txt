@@ -40,6 +40,18 @@ file(CONFIGURE OUTPUT generated/all_signatures.inc CONTENT "${signature_includes
 add_custom_target(ktrc_scanned DEPENDS ${thunks})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# Never built: test/lint reads its commands, and so checks a folder at a time. The archive keeps a member for each file.
+add_library(ktrc_runtime_for_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+compile_by_folder(ktrc_runtime_for_lint ${sources})
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} includes_itself REGEX "HWY_TARGET_INCLUDE")
+  if(includes_itself OR source MATCHES "/drivers/[^/]*$")
+    cmake_path(GET source STEM stem)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP runtime_${stem})
+  endif()
+endforeach()
+
 list(FILTER sources EXCLUDE REGEX "kernel_helpers.cpp$")
 add_library(ktrc_runtime STATIC ${sources} ${thunks})
 add_dependencies(ktrc_runtime ktrc_scanned)
