@@ -62,15 +62,17 @@ std::string makeListing(const ir::Module &module, Listing listing, const std::st
 }
 
 void makeExecutable(const ir::Module &module, const std::string &path, const std::string &libraryFolder,
-                    Product product) {
+                    Product product, bool staysOnThisMachine) {
   Builder builder(libraryFolder + "/helpers.bc");
   const Emitted emitted = emitProgram(builder, module);
   product == Product::Guest ? builder.exportProgram(emitted.program) : builder.defineMain(emitted.program);
   std::vector<std::string> symbols;
   collectLinks(emitted.plan, symbols);
+  if (product != Product::Whole || !module.parts.empty())
+    symbols.emplace_back("ktrc_walk_job");
   llvm::Module &code = builder.finish();
   optimise(code);
-  addModernTwins(code);
+  staysOnThisMachine ? targetThisMachine(code) : addModernTwins(code);
   link(makeObjectFile(code, product == Product::Guest), product, symbols, libraryFolder, path);
 }
 

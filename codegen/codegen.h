@@ -18,6 +18,6 @@ enum class Product : uint8_t {
 /// `libraryFolder` holds the runtime's archive and bitcode. The module's mappings must have been inlined.
 std::string makeListing(const ir::Module &module, Listing listing, const std::string &libraryFolder);
 void makeExecutable(const ir::Module &module, const std::string &path, const std::string &libraryFolder,
-                    Product product = Product::Whole);
+                    Product product = Product::Whole, bool staysOnThisMachine = false);
 
 } // namespace ktrc::codegen

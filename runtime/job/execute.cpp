@@ -65,7 +65,9 @@ static ExitCode runDataflow(const Plan &plan, Context &context) {
 }
 
 static ExitCode runWithJournal(const Plan &plan, Context &context) {
-  const auto body = [&](Context &inner) { return plan.isJob() ? walkJob(plan, inner) : runDataflow(plan, inner); };
+  const auto body = [&](Context &inner) {
+    return plan.isJob() ? ktrc_walk_job(plan, inner) : runDataflow(plan, inner);
+  };
   const auto open = plan.program.openJournal;
   Journal *outer = context.invocation.caller ? context.invocation.caller->journal : nullptr;
   if ((!open && !outer) || plan.description["entry"].flag())

@@ -157,7 +157,7 @@ private:
 
 } // namespace
 
-ExitCode walkJob(const Plan &plan, Context &context) {
+ExitCode ktrc_walk_job(const Plan &plan, Context &context) {
   context.invocation.result = Walk(plan, context).run();
   return context.invocation.result.succeeded ? Success : ProcessingFailed;
 }

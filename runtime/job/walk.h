@@ -5,7 +5,7 @@
 
 namespace ktrc::rt {
 
-/// Runs a job's entries, along its hops.
-ExitCode walkJob(const Plan &plan, Context &context);
+/// Runs a job's entries, along its hops. Only a program that is a job, or runs files, links it.
+extern "C" [[gnu::weak]] ExitCode ktrc_walk_job(const Plan &plan, Context &context);
 
 } // namespace ktrc::rt

@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+extern "C" bool ktrc_has_avx2();
+
 namespace ktrc::driver {
 
 using rt::cat;
@@ -33,6 +35,7 @@ Cache::Cache(Settings subject, const rt::Inputs &inputs) : inputs_(inputs), fold
                      {"locale", cat(environment("LC_ALL"), " ", environment("LANG"))},
                      {"home", rt::homeFingerprint(inputs)},
                      {"installation", libraryFolder()},
+                     {"avx2", ktrc_has_avx2()},
                      {"compiler", rt::fileVersion(compilerPath())},
                      {"runtime", rt::fileVersion(libraryFolder() + "/libktrc_runtime.a")}};
   stem_ = cat(folder_, "/", digest(key.print()));

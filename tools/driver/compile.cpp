@@ -57,7 +57,7 @@ Compiled compile(const CommandLine &command, const std::vector<std::string> &pas
 
 std::string keep(const Cache &cache, const Compiled &compiled, codegen::Product product) {
   const auto link = [&](const std::string &path) {
-    codegen::makeExecutable(compiled.module, path, libraryFolder(), product);
+    codegen::makeExecutable(compiled.module, path, libraryFolder(), product, true);
   };
   return compiled.isReusable
              ? cache.store(compiled.files, compiled.boundNames, compiled.warnings, link)
