@@ -10,9 +10,9 @@ namespace ktrc::rt {
 namespace {
 
 /// Takes texts to the form with stand-ins and back. Most have no surrogate, and are left as they are.
-class Units {
+class UnitSpreader {
 public:
-  explicit Units(Frame &frame) : frame_(frame) {}
+  explicit UnitSpreader(Frame &frame) : frame_(frame) {}
 
   Text spread(Text text) {
     if (isAscii(text) || std::ranges::none_of(text, [](unsigned char byte) { return byte == 0xED || byte >= 0xF0; }))
@@ -107,7 +107,7 @@ private:
 };
 
 template <class Search>
-Binary splitBy(Units &units, Text subject, Search &&search) {
+Binary splitBy(UnitSpreader &units, Text subject, Search &&search) {
   if (subject.empty() && search.find(subject))
     return units.array();
   size_t done = 0;
@@ -130,7 +130,7 @@ Binary splitBy(Units &units, Text subject, Search &&search) {
 } // namespace
 
 Text fn::ecmaReplace(Frame &frame, Text text, Text sought, Text replacement) {
-  Units units(frame);
+  UnitSpreader units(frame);
   text = units.spread(text), replacement = units.spread(replacement);
   PlainSearch search(units.spread(sought));
   return units.gather(
@@ -139,7 +139,7 @@ Text fn::ecmaReplace(Frame &frame, Text text, Text sought, Text replacement) {
 
 Text fn::ecmaRegexReplace(Frame &frame, Text text, Text replacement, bool all, const Pattern &pattern) {
   const Regex &regex = pattern.regex();
-  Units units(frame);
+  UnitSpreader units(frame);
   text = units.spread(text), replacement = units.spread(replacement);
   const auto findNext = [&](const Match &previous) { return all ? regex.findNext(text, previous) : Match(); };
   return units.gather(replaced(frame.text, text, replacement, regex.find(text), regex.groupCount(), findNext));
@@ -154,18 +154,18 @@ Binary fn::ecmaSplit(Frame &frame, Text text, Text separator) {
     items.emplace_back().text = text;
     return EcmaArray::pack(frame, items);
   }
-  Units units(frame);
+  UnitSpreader units(frame);
   text = units.spread(text);
   return splitBy(units, text, PlainSearch(units.spread(separator)));
 }
 
 Binary fn::ecmaRegexSplit(Frame &frame, Text text, const Pattern &pattern) {
-  Units units(frame);
+  UnitSpreader units(frame);
   return splitBy(units, units.spread(text), pattern.regex());
 }
 
 double fn::ecmaRegexSearch(Frame &frame, Text text, const Pattern &pattern) {
-  text = Units(frame).spread(text);
+  text = UnitSpreader(frame).spread(text);
   const Match match = pattern.regex().find(text);
   if (!match)
     return -1;
@@ -174,7 +174,7 @@ double fn::ecmaRegexSearch(Frame &frame, Text text, const Pattern &pattern) {
 
 std::optional<Binary> fn::ecmaRegexMatch(Frame &frame, Text text, bool all, const Pattern &pattern) {
   const Regex &regex = pattern.regex();
-  Units units(frame);
+  UnitSpreader units(frame);
   text = units.spread(text);
   Match match = regex.find(text);
   if (!match)
