@@ -176,6 +176,10 @@ for source in ([grid("secret", ["hidden-word"])], [{"name": "a", "type": "GetVar
     login = transformation("login", *source, constants(**VALUES), SENDER)
     code = subprocess.run(["ktrc", "ir", "login.ktr"], capture_output=True, text=True, check=True).stdout
     assert "hidden-word" not in code and "KTRC_PASSWORD_SECRET" in code, code
+RENAME = {"name": "b", "type": "SelectValues", "fields": {"meta": {"name": "word", "rename": "secret", "type": "-"}}}
+transformation("renamed", grid("word", ["hidden-word"]), RENAME, constants(**VALUES), SENDER)
+code = subprocess.run(["ktrc", "ir", "renamed.ktr"], capture_output=True, text=True, check=True).stdout
+assert "hidden-word" not in code and "KTRC_PASSWORD_WORD" in code, code
 received.clear()
 run(succeeds("TRANS", **login))
 assert call("ktrc", "build", "login.ktr") == (0, "")
